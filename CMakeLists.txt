@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.22)
+project(benchwhy VERSION 0.1.0 LANGUAGES C)
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+endif()
+
+option(BENCHWHY_WERROR "Treat warnings as errors" OFF)
+option(BENCHWHY_SANITIZE "Build with ASan and UBSan" OFF)
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+include(cmake/layers.cmake)
+
+add_compile_options(-Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${BENCHWHY_WERROR}>:-Werror>)
+add_compile_definitions(_GNU_SOURCE)
+include_directories(src ${CMAKE_BINARY_DIR}/tables)
+
+# Each layer links the one before it, so a symbol from a later layer does not resolve.
+add_layer(base PkgConfig::GLIB m)
+add_layer(stats base)
+add_layer(model stats PkgConfig::JSONC)
+add_layer(formats model)
+add_layer(rules formats)
+add_layer(inquiry rules)
+add_layer(render inquiry)
+add_layer(binary render PkgConfig::ELFUTILS Zydis::Zydis ${IBERTY_LIBRARY})
+add_layer(probes binary)
+add_layer(cli probes)
+
+add_table(observation model/observations)
+add_table(format formats/readers)
+add_table(rule rules/checks)
+add_table(probe probes/kinds)
+add_table(command cli/commands)
+
+target_compile_definitions(base PUBLIC BENCHWHY_VERSION="${PROJECT_VERSION}")
+add_executable(benchwhy src/cli/main.c)
+target_link_libraries(benchwhy PRIVATE cli)
+
+file(GLOB extra_targets CONFIGURE_DEPENDS cmake/targets/*.cmake)
+enable_testing()
+foreach(extra_target IN LISTS extra_targets)
+  include(${extra_target})
+endforeach()

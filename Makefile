@@ -1,0 +1,42 @@
+# `make` only builds. The other targets first install the Debian packages that they lack.
+BUILD ?= build
+CMAKE_FLAGS ?=
+JOBS ?= $(shell nproc)
+MAKEFLAGS += --no-print-directory
+
+.PHONY: all demo test test-sanitized lint format bench interop clean
+
+all:
+	@test -f $(BUILD)/Makefile -a -z "$(CMAKE_FLAGS)" || \
+	    cmake -S . -B $(BUILD) -G 'Unix Makefiles' -DCMAKE_TARGET_MESSAGES=OFF $(CMAKE_FLAGS)
+	@$(MAKE) -C $(BUILD) -j$(JOBS)
+
+ready-%:
+	@scripts/install-packages build $*
+	@$(MAKE) all
+
+demo: ready-test
+	@scripts/demo $(BUILD)
+
+test: ready-test
+	@$(MAKE) -C $(BUILD) -j$(JOBS) tests
+	@cd $(BUILD) && ctest --output-on-failure
+
+test-sanitized:
+	@$(MAKE) test BUILD=build-sanitized \
+	    CMAKE_FLAGS='-DBENCHWHY_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug $(CMAKE_FLAGS)'
+
+lint: ready-lint
+	@scripts/lint $(BUILD)
+
+format:
+	@git ls-files -co --exclude-standard -z '*.c' '*.h' '*.cc' | xargs -0 clang-format -i
+
+# Each runs every script in its folder; ONLY=NAME picks one.
+bench interop: %: ready-%
+	@set -e; for script in $@/$(or $(ONLY),*).sh; do BUILD=$(BUILD) "$$script"; done
+
+clean:
+	rm -rf build build-*
+
+-include mk/*.mk

@@ -1,0 +1,104 @@
+#include "cli/reporting.h"
+
+#include "cli/terminal.h"
+#include "model/record_file.h"
+#include "probes/files.h"
+#include "render/render.h"
+#include "rules/diagnose.h"
+#include "rules/rule.h"
+
+static const Option options[] = {
+    {"json", 0, OPTION_FLAG, NULL, NULL, "print the report as JSON"},
+    {"all", 0, OPTION_FLAG, NULL, NULL, "show every finding and benchmark, not the first few"},
+    {"save", 0, OPTION_TEXT, "FILE", NULL, "save the record, which `read` opens again"},
+    {"margin", 0, OPTION_NUMBER, "PERCENT", "1", "the smallest difference that matters"},
+    {"fail-on", 0, OPTION_TEXT, "WHAT", NULL,
+     "exit with 3 on `worse`, on a rule's finding, or on `any` of these; may be repeated"},
+    {"style", 0, OPTION_CHOICE, "auto|basic|full|nocolor|color|none", "auto",
+     "colour and progress bar: as the terminal allows, neither, both, one, or no output"},
+    {"time-unit", 'u', OPTION_CHOICE, "microsecond|millisecond|second", NULL,
+     "the unit of times in tables"},
+    {0},
+};
+const OptionGroup report_options = {"The report", options};
+
+static GStrv fail_on_words(const Arguments *arguments)
+{
+    g_autofree char *joined = texts_join(arguments_texts(arguments, "fail-on"), ",");
+    return g_strsplit(joined, ",", -1);
+}
+
+bool reporting_begin(const Arguments *arguments, Record *record, GError **error)
+{
+    g_auto(GStrv) words = fail_on_words(arguments);
+    for (char **word = words; *word; word++)
+        if (!g_str_equal(*word, "worse") && !g_str_equal(*word, "any") && !rule_named(*word))
+            return FAIL_USAGE(error, "--fail-on takes worse, any or a rule's name, not '%s'",
+                              *word);
+    if (record->invocation->len == 0 || arguments_given(arguments, "margin"))
+        record->margin = arguments_number(arguments, "margin") / 100;
+    if (record->invocation->len == 0)
+        texts_add_all(record->invocation, arguments->invocation);
+    const char *path = arguments_text(arguments, "save");
+    return !path || file_check_writable(path, error);
+}
+
+static bool is_worse(const Report *report)
+{
+    FOR_EACH (const Comparison, comparison, report->comparisons)
+        if (comparison->judged &&
+            (comparison->verdict == VERDICT_WORSE || comparison->tail == VERDICT_WORSE))
+            return true;
+    return false;
+}
+
+static bool should_fail(const Arguments *arguments, const Report *report)
+{
+    g_auto(GStrv) words = fail_on_words(arguments);
+    for (char **word = words; *word; word++) {
+        bool any = g_str_equal(*word, "any");
+        if (((any || g_str_equal(*word, "worse")) && is_worse(report)) ||
+            report_found(report, any ? NULL : *word))
+            return true;
+    }
+    return false;
+}
+
+static char *render_as_asked(const Arguments *arguments, const Report *report)
+{
+    const char *manner = arguments_text(arguments, "style");
+    if (arguments_given(arguments, "json"))
+        return render_json(report);
+    if (g_str_equal(manner, "none"))
+        return g_strdup("");
+    Style style = terminal_style();
+    if (!g_str_equal(manner, "auto"))
+        style.colour = g_str_equal(manner, "full") || g_str_equal(manner, "color");
+    style.everything = arguments_given(arguments, "all");
+    style.time_unit = reporting_time_unit(arguments);
+    return render_text(report, style);
+}
+
+const char *reporting_time_unit(const Arguments *arguments)
+{
+    const char *unit = arguments_text(arguments, "time-unit");
+    if (!unit)
+        return NULL;
+    if (g_str_equal(unit, "second"))
+        return "s";
+    return g_str_equal(unit, "millisecond") ? "ms" : "µs";
+}
+
+Status reporting_finish(const Arguments *arguments, const Record *record, GError **error)
+{
+    /* Saved first, so that a closed pipe cannot cost the measurements. */
+    const char *path = arguments_text(arguments, "save");
+    g_autofree char *saved = path ? record_to_text(record) : NULL;
+    bool is_saved = !path || file_replace(path, saved, error);
+
+    g_autoptr(Report) report = diagnose(record, NULL);
+    g_autofree char *text = render_as_asked(arguments, report);
+    if (!terminal_print(text, is_saved ? error : NULL) || !is_saved)
+        return STATUS_FAILED;
+    return should_fail(arguments, report) ? STATUS_FAIL_ON : STATUS_DONE;
+}

@@ -1,0 +1,80 @@
+#include "cli/usage.h"
+
+#include "cli/terminal.h"
+
+static void put_paragraphs(Page *page, const char *text)
+{
+    g_auto(GStrv) paragraphs = g_strsplit(text, "\n", -1);
+    for (char **paragraph = paragraphs; *paragraph; paragraph++) {
+        bool verbatim = **paragraph == ' ';
+        if (!verbatim || paragraph == paragraphs || *paragraph[-1] != ' ')
+            page_gap(page);
+        if (verbatim) {
+            page_put(page, INK_PLAIN, *paragraph);
+            page_end_line(page);
+        } else {
+            page_wrap(page, INK_PLAIN, 0, *paragraph);
+        }
+    }
+}
+
+static void put_heading(Page *page, const char *heading)
+{
+    page_gap(page);
+    page_wrap(page, INK_BOLD, 0, heading);
+}
+
+char *usage_overview(void)
+{
+    Page page = {g_string_new(""), terminal_style()};
+    put_paragraphs(&page,
+                   "benchwhy says whether a benchmark result can be trusted, and why it is odd.\n"
+                   "  benchwhy explain ./old ./new");
+    put_heading(&page, "Commands");
+    for (const Command *const *command = commands_all(); *command; command++)
+        page_item(&page, 2, (*command)->name, 12, (*command)->question);
+    put_heading(&page, "Rules");
+    for (const Rule *const *rule = rules_all(); *rule; rule++)
+        if ((*rule)->help)
+            page_item(&page, 2, (*rule)->name, 20, (*rule)->summary);
+    put_paragraphs(&page, "more: benchwhy help COMMAND, or benchwhy help RULE");
+    return g_string_free(page.out, false);
+}
+
+static void put_option(Page *page, const Option *option)
+{
+    g_autofree char *label =
+        option->letter ? g_strdup_printf("-%c, ", option->letter) : g_strdup("    ");
+    text_append(&label, "--%s", option->name);
+    if (option->values)
+        text_append(&label, option->type == OPTION_OPTIONAL ? "[=%s]" : " %s", option->values);
+    g_autofree char *help = g_strdup(option->help);
+    if (option->fallback)
+        text_append(&help, " (default: %s)", option->fallback);
+    page_item(page, 2, label, 28, help);
+}
+
+char *usage_of_command(const Command *command)
+{
+    Page page = {g_string_new(""), terminal_style()};
+    g_autofree char *usage =
+        g_strdup_printf("usage: benchwhy %s [OPTION...] %s", command->name, command->operands);
+    put_heading(&page, usage);
+    put_paragraphs(&page, command->question);
+    put_paragraphs(&page, command->description);
+    for (const OptionGroup *const *group = command->groups; *group; group++) {
+        put_heading(&page, (*group)->title);
+        for (const Option *option = (*group)->options; option->name; option++)
+            put_option(&page, option);
+    }
+    return g_string_free(page.out, false);
+}
+
+char *usage_of_rule(const Rule *rule)
+{
+    Page page = {g_string_new(""), terminal_style()};
+    g_autofree char *heading = g_strdup_printf("%s: %s", rule->name, rule->summary);
+    put_heading(&page, heading);
+    put_paragraphs(&page, rule->help);
+    return g_string_free(page.out, false);
+}

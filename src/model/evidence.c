@@ -1,0 +1,38 @@
+#include "model/evidence.h"
+
+static const char *const kind_names[] = {"note", "table", "plot", "listing", NULL};
+
+static const Field fields[] = {
+    CHOICE_FIELD(Evidence, kind, kind_names),
+    FIELD(Evidence, caption),
+    FIELD(Evidence, columns),
+    FIELD(Evidence, cells),
+    FIELD(Evidence, xs),
+    FIELD(Evidence, ys),
+    FIELD(Evidence, unit),
+    {0},
+};
+const Schema evidence_schema = {"evidence", sizeof(Evidence), fields, NULL};
+
+Evidence *evidence_add(GPtrArray *list, EvidenceKind kind, const char *format, ...)
+{
+    Evidence *evidence = objects_add(list, &evidence_schema);
+    evidence->kind = kind;
+    va_list arguments;
+    va_start(arguments, format);
+    g_free(evidence->caption);
+    evidence->caption = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return evidence;
+}
+
+void evidence_row(Evidence *table, const char *first, ...)
+{
+    va_list arguments;
+    va_start(arguments, first);
+    for (const char *cell = first; cell; cell = va_arg(arguments, const char *))
+        texts_add(table->cells, "%s", cell);
+    va_end(arguments);
+    if (table->columns == 0)
+        table->columns = (int)table->cells->len;
+}

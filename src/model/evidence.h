@@ -1,0 +1,27 @@
+/* What a finding shows. There are few kinds, so a new rule never touches a renderer. */
+#pragma once
+
+#include "model/object.h"
+
+typedef enum { EVIDENCE_NOTE, EVIDENCE_TABLE, EVIDENCE_PLOT, EVIDENCE_LISTING } EvidenceKind;
+
+typedef struct {
+    const Schema *schema;
+    EvidenceKind kind;
+    char *caption; /* the whole of a note */
+
+    int columns;      /* of a table */
+    GPtrArray *cells; /* a table row by row, headings first; or a listing line by line */
+
+    Numbers xs, ys; /* of a plot; without xs, the points are evenly spaced */
+    char *unit;     /* of ys */
+} Evidence;
+
+extern const Schema evidence_schema;
+
+/* Appends to a list of evidence; the format gives the caption, which may be empty. */
+Evidence *evidence_add(GPtrArray *list, EvidenceKind kind, const char *format, ...)
+    G_GNUC_PRINTF(3, 4) NEVER_NULL;
+
+/* Adds a row of texts. The first row gives the headings, and so the number of columns. */
+void evidence_row(Evidence *table, const char *first, ...) G_GNUC_NULL_TERMINATED;

@@ -1,0 +1,140 @@
+#include "model/report.h"
+
+#include <math.h>
+
+const char *const verdict_names[] = {"unknown", "same", "better", "worse", NULL};
+const char *const outcome_names[] = {"confirmed", "likely",      "inconclusive",
+                                     "ruled-out", "not-checked", NULL};
+
+/* A report is never loaded, so these list only the members that need making and freeing. */
+static const Field comparison_fields[] = {
+    FIELD(Comparison, metric),
+    FIELD(Comparison, ratio),
+    FIELD(Comparison, low),
+    FIELD(Comparison, high),
+    FIELD(Comparison, base_slow),
+    FIELD(Comparison, subject_slow),
+    {0},
+};
+static const Schema comparison_schema = {"comparison", sizeof(Comparison), comparison_fields, NULL};
+
+static const Field figure_fields[] = {FIELD(Figure, name), {0}};
+static const Schema figure_schema = {"figure", sizeof(Figure), figure_fields, NULL};
+
+static const Field finding_fields[] = {
+    FIELD(Finding, rule),
+    FIELD(Finding, headline),
+    FIELD(Finding, detail),
+    FIELD(Finding, metric),
+    FIELD(Finding, function),
+    FIELD(Finding, file),
+    FIELD(Finding, revision),
+    FIELD(Finding, label),
+    LIST_FIELD(Finding, figures, &figure_schema),
+    LIST_FIELD(Finding, evidence, &evidence_schema),
+    FIELD(Finding, meaning),
+    FIELD(Finding, advice),
+    FIELD(Finding, next),
+    {0},
+};
+static const Schema finding_schema = {"finding", sizeof(Finding), finding_fields, NULL};
+
+static const Field report_fields[] = {
+    FIELD(Report, answer),
+    FIELD(Report, listed),
+    LIST_FIELD(Report, evidence, &evidence_schema),
+    LIST_FIELD(Report, comparisons, &comparison_schema),
+    LIST_FIELD(Report, findings, &finding_schema),
+    {0},
+};
+static const Schema report_schema = {"report", sizeof(Report), report_fields, NULL};
+
+Report *report_new(const Record *record)
+{
+    Report *report = object_new(&report_schema);
+    report->record = record;
+    return report;
+}
+
+Finding *report_add_finding(Report *report, const char *rule, Outcome outcome)
+{
+    Finding *finding = objects_add(report->findings, &finding_schema);
+    text_set(&finding->rule, rule);
+    finding->outcome = outcome;
+    finding->subject = NO_SUBJECT;
+    return finding;
+}
+
+Comparison *report_add_comparison(Report *report, int base, int subject, const char *metric)
+{
+    Comparison *comparison = objects_add(report->comparisons, &comparison_schema);
+    comparison->base = base;
+    comparison->subject = subject;
+    text_set(&comparison->metric, metric);
+    return comparison;
+}
+
+const Comparison *report_comparison(const Report *report, int subject, const char *metric)
+{
+    FOR_EACH (const Comparison, comparison, report->comparisons)
+        if (comparison->subject == subject && g_str_equal(comparison->metric, metric))
+            return comparison;
+    return NULL;
+}
+
+const Finding *report_found(const Report *report, const char *rule)
+{
+    FOR_EACH (const Finding, finding, report->findings)
+        if (finding_is_found(finding) && (!rule || g_str_equal(finding->rule, rule)))
+            return finding;
+    return NULL;
+}
+
+void comparison_decide(Comparison *comparison, Better better, double margin)
+{
+    double above = 1 + margin, below = 1 / above;
+    if (comparison->low >= below && comparison->high <= above)
+        comparison->verdict = VERDICT_SAME;
+    else if (comparison->low > 1 && comparison->ratio > above)
+        comparison->verdict = better == BETTER_LOWER ? VERDICT_WORSE : VERDICT_BETTER;
+    else if (comparison->high < 1 && comparison->ratio < below)
+        comparison->verdict = better == BETTER_LOWER ? VERDICT_BETTER : VERDICT_WORSE;
+    else
+        comparison->verdict = VERDICT_UNKNOWN;
+}
+
+bool verdict_differs(Verdict verdict)
+{
+    return verdict == VERDICT_BETTER || verdict == VERDICT_WORSE;
+}
+
+bool finding_is_found(const Finding *finding)
+{
+    return finding->outcome == OUTCOME_CONFIRMED || finding->outcome == OUTCOME_LIKELY;
+}
+
+void finding_set_figure(Finding *finding, const char *name, double value)
+{
+    Figure *figure = objects_find(finding->figures, offsetof(Figure, name), name);
+    if (!figure)
+        figure = objects_add(finding->figures, &figure_schema);
+    text_set(&figure->name, name);
+    figure->value = value;
+}
+
+double finding_figure(const Finding *finding, const char *name)
+{
+    const Figure *figure = objects_find(finding->figures, offsetof(Figure, name), name);
+    return figure ? figure->value : NAN;
+}
+
+void finding_suggest(Finding *finding, const char *first, ...)
+{
+    g_ptr_array_set_size(finding->next, 0);
+    texts_add(finding->next, "benchwhy");
+    va_list arguments;
+    va_start(arguments, first);
+    for (const char *word = first; word; word = va_arg(arguments, const char *))
+        texts_add(finding->next, "%s", word);
+    va_end(arguments);
+}

@@ -1,0 +1,54 @@
+/* The values of one metric, in the order measured. Sorting would lose the diagnosis. */
+#pragma once
+
+#include "model/object.h"
+
+typedef enum { BETTER_LOWER, BETTER_HIGHER } Better;
+
+typedef enum {
+    ORIGIN_FILE,     /* read from a result file */
+    ORIGIN_LAUNCHER, /* measured from outside the process */
+    ORIGIN_PRINTED,  /* a figure in the command's output */
+    ORIGIN_HARNESS,  /* one benchmark in the output of a known harness */
+} Origin;
+
+typedef struct {
+    const Schema *schema;
+    char *metric, *unit;
+    Better better;
+    Origin origin;
+    Numbers values;      /* for one operation, in `unit`, without warm-up */
+    double stated;       /* the source's own summary, if it has one */
+    double stated_error; /* half the width of the source's own interval */
+    double resolution;   /* the step of the last printed digit, in `unit` */
+
+    /* Each of these is empty, or has an entry for every value. */
+    GPtrArray *labels; /* a version, or an iteration as the harness numbered it */
+    Indexes forks;     /* the process that gave the value */
+    Indexes pairs;     /* the round of interleaved runs, ascending */
+    Indexes lines;     /* the line of the text that held the value, from 1 */
+    Numbers arrivals;  /* when that line was printed, in seconds from the start of its run */
+
+    Numbers warmup;
+    /* Each of these is empty, or has an entry for every warm-up value. */
+    GPtrArray *warmup_labels;
+    Indexes warmup_forks;
+    Indexes warmup_lines;
+    Numbers warmup_arrivals;
+} Series;
+
+extern const Schema series_schema;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Series, object_free)
+
+/* Appends a series to a list. Rates are better higher, anything else lower. */
+Series *series_add(GPtrArray *list, const char *metric, const char *unit) NEVER_NULL;
+Series *series_find(const GPtrArray *list, const char *metric);
+
+/* The median, or the stated figure where there are no values. */
+double series_typical(const Series *series);
+bool series_is_printed(const Series *series);
+bool series_varies(const Series *series);
+
+/* The values of the rounds that both series have. */
+void series_align(const Series *base, const Series *subject, Numbers *base_values,
+                  Numbers *subject_values);

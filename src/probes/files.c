@@ -1,0 +1,78 @@
+#include "probes/files.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool cannot_write(const char *path, int reason, GError **error)
+{
+    return FAIL(error, "cannot write %s: %s", path, g_strerror(reason));
+}
+
+/* /dev/stdout may lead to a regular file, which must be appended to, not replaced. */
+static bool is_stream(const char *path)
+{
+    struct stat status;
+    return g_str_has_prefix(path, "/dev/std") || g_str_has_prefix(path, "/dev/fd/") ||
+           (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+}
+
+static char *behind_links(const char *path)
+{
+    char *real = realpath(path, NULL);
+    return real ? real : g_strdup(path);
+}
+
+bool file_check_writable(const char *path, GError **error)
+{
+    if (!*path || g_str_has_suffix(path, "/") || g_file_test(path, G_FILE_TEST_IS_DIR))
+        return cannot_write(path, EISDIR, error);
+    if (access(path, W_OK) != 0 && errno != ENOENT)
+        return cannot_write(path, errno, error);
+    if (is_stream(path))
+        return true;
+    /* Only making a file shows that one can be made: root passes access() even in /proc. */
+    g_autofree char *real = behind_links(path);
+    g_autofree char *trial = g_strconcat(real, ".XXXXXX", NULL);
+    int descriptor = mkstemp(trial);
+    if (descriptor < 0)
+        return cannot_write(path, errno, error);
+    close(descriptor);
+    unlink(trial);
+    return true;
+}
+
+bool file_replace(const char *path, const char *text, GError **error)
+{
+    if (is_stream(path)) {
+        FILE *stream = fopen(path, "ae");
+        bool written = stream && fputs(text, stream) != EOF;
+        return (stream && fclose(stream) == 0 && written) || cannot_write(path, errno, error);
+    }
+    g_autofree char *real = behind_links(path);
+    struct stat status;
+    int mode = stat(real, &status) == 0 ? (int)(status.st_mode & 0777) : 0666;
+    return g_file_set_contents_full(real, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, mode, error);
+}
+
+char *scratch_folder_new(GError **error)
+{
+    g_autofree char *folder = g_dir_make_tmp("benchwhy-XXXXXX", error);
+    return folder ? g_canonicalize_filename(folder, NULL) : NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
+                        int kind G_GNUC_UNUSED, struct FTW *walk G_GNUC_UNUSED)
+{
+    remove(path);
+    return 0;
+}
+
+void tree_remove(const char *path)
+{
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}

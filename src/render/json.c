@@ -1,0 +1,139 @@
+#include "render/render.h"
+
+#include "model/object_json.h"
+
+#include <math.h>
+
+enum { REPORT_VERSION = 1 };
+
+static void put(json_object *json, const char *name, json_object *value)
+{
+    json_object_object_add(json, name, value);
+}
+
+static void put_if_given(json_object *json, const char *name, const char *text)
+{
+    if (*text)
+        put(json, name, json_text(text));
+}
+
+static json_object *array_of(const GPtrArray *items, json_object *(*convert)(const void *))
+{
+    json_object *array = json_object_new_array();
+    FOR_EACH (const void, item, items)
+        json_object_array_add(array, convert(item));
+    return array;
+}
+
+static json_object *facts_to_json(const GPtrArray *facts)
+{
+    json_object *json = json_object_new_object();
+    FOR_EACH (const Fact, fact, facts) {
+        g_autofree char *name = g_utf8_make_valid(fact->name, -1);
+        put(json, name, json_text(fact->value));
+    }
+    return json;
+}
+
+static json_object *series_to_json(const void *item)
+{
+    const Series *series = item;
+    json_object *json = object_to_json(series);
+    /* Scripts may count on these, even when they are empty. */
+    put(json, "metric", json_text(series->metric));
+    put(json, "unit", json_text(series->unit));
+    put(json, "values", json_numbers(&series->values));
+    put(json, "stated", json_number(series->stated));
+    return json;
+}
+
+static json_object *subjects_to_json(const Record *record)
+{
+    json_object *array = json_object_new_array();
+    FOR_EACH (const Subject, subject, record->subjects) {
+        json_object *json = json_object_new_object();
+        put(json, "id", json_object_new_int((int)subject_index));
+        put(json, "name", json_text(subject->name));
+        put(json, "source", json_text(subject->source));
+        put_if_given(json, "failure", subject->failure);
+        put(json, "parameters", facts_to_json(subject->parameters));
+        put(json, "series", array_of(subject->series, series_to_json));
+        if (subject->iterations->len > 0)
+            put(json, "iterations", array_of(subject->iterations, series_to_json));
+        json_object_array_add(array, json);
+    }
+    return array;
+}
+
+static json_object *comparison_to_json(const void *item)
+{
+    const Comparison *comparison = item;
+    json_object *json = json_object_new_object();
+    put(json, "base", json_object_new_int(comparison->base));
+    put(json, "subject", json_object_new_int(comparison->subject));
+    put(json, "metric", json_text(comparison->metric));
+    put(json, "verdict", json_text(verdict_names[comparison->verdict]));
+    put(json, "ratio", json_number(comparison->ratio));
+    put(json, "low", json_number(comparison->low));
+    put(json, "high", json_number(comparison->high));
+    put(json, "pairs", json_object_new_int(comparison->pairs));
+    put(json, "judged", json_object_new_boolean(comparison->judged));
+    if (!isnan(comparison->subject_slow)) {
+        json_object *tail = json_object_new_object();
+        put(tail, "verdict", json_text(verdict_names[comparison->tail]));
+        put(tail, "base_slow", json_number(comparison->base_slow));
+        put(tail, "subject_slow", json_number(comparison->subject_slow));
+        put(json, "tail", tail);
+    }
+    return json;
+}
+
+static json_object *where_to_json(const Finding *finding)
+{
+    json_object *json = json_object_new_object();
+    if (finding->subject != NO_SUBJECT)
+        put(json, "subject", json_object_new_int(finding->subject));
+    put_if_given(json, "metric", finding->metric);
+    put_if_given(json, "function", finding->function);
+    put_if_given(json, "file", finding->file);
+    if (finding->line > 0)
+        put(json, "line", json_object_new_int(finding->line));
+    put_if_given(json, "revision", finding->revision);
+    put_if_given(json, "label", finding->label);
+    return json;
+}
+
+static json_object *finding_to_json(const void *item)
+{
+    const Finding *finding = item;
+    json_object *json = json_object_new_object(), *figures = json_object_new_object();
+    put(json, "rule", json_text(finding->rule));
+    put(json, "outcome", json_text(outcome_names[finding->outcome]));
+    put(json, "headline", json_text(finding->headline));
+    put_if_given(json, "detail", finding->detail);
+    put(json, "where", where_to_json(finding));
+    FOR_EACH (const Figure, figure, finding->figures)
+        put(figures, figure->name, json_number(figure->value));
+    put(json, "figures", figures);
+    put(json, "evidence", array_of(finding->evidence, object_to_json));
+    put_if_given(json, "meaning", finding->meaning);
+    put_if_given(json, "advice", finding->advice);
+    put(json, "next", json_texts(finding->next));
+    return json;
+}
+
+char *render_json(const Report *report)
+{
+    g_autoptr(json_object) json = json_object_new_object();
+    put(json, "format", json_text("benchwhy"));
+    put(json, "version", json_object_new_int(REPORT_VERSION));
+    put(json, "answer", json_text(report->answer));
+    put(json, "interrupted", json_object_new_boolean(report->record->interrupted));
+    put(json, "facts", facts_to_json(report->record->facts));
+    put(json, "warnings", json_texts(report->record->warnings));
+    put(json, "subjects", subjects_to_json(report->record));
+    put(json, "comparisons", array_of(report->comparisons, comparison_to_json));
+    put(json, "evidence", array_of(report->evidence, object_to_json));
+    put(json, "findings", array_of(report->findings, finding_to_json));
+    return json_to_text(json);
+}

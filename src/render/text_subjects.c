@@ -1,0 +1,149 @@
+#include "render/text_subjects.h"
+
+#include "base/spell.h"
+#include "base/units.h"
+#include "stats/summary.h"
+
+#include <math.h>
+
+enum { BINS = 20, FEW_ROWS = 12 };
+
+typedef struct {
+    double from, to;
+} Span;
+
+static Phrase spell_in_style(const Style *style, double value, const char *unit)
+{
+    if (!style->time_unit || unit_parse(unit).dimension != DIMENSION_TIME)
+        return spell_quantity(value, unit);
+    Phrase phrase;
+    double scaled = value * unit_parse(unit).scale / unit_parse(style->time_unit).scale;
+    g_snprintf(phrase.text, sizeof phrase.text, "%s %s", spell_number(scaled).text,
+               style->time_unit);
+    return phrase;
+}
+
+/* The far 1% at each end is drawn in the end bins, so that one outlier cannot flatten the rest. */
+static void widen(Span *span, const Series *series)
+{
+    g_auto(Numbers) sorted = sorted_copy(&series->values);
+    span->from = fmin(span->from, quantile_of_sorted(&sorted, 0.01));
+    span->to = fmax(span->to, quantile_of_sorted(&sorted, 0.99));
+}
+
+static char *histogram_of(const Series *series, Span span)
+{
+    if (series->values.count < 3)
+        return g_strdup("");
+    double counts[BINS] = {0}, tallest = 0;
+    for (size_t i = 0; i < series->values.count; i++) {
+        double place = (series->values.at[i] - span.from) / (span.to - span.from);
+        int bin = isfinite(place) ? (int)CLAMP(place * BINS, 0, BINS - 1) : 0;
+        tallest = fmax(tallest, ++counts[bin]);
+    }
+    for (int bin = 0; bin < BINS; bin++)
+        counts[bin] = counts[bin] > 0 ? counts[bin] / tallest : NAN;
+    return bars_of(&(Numbers){counts, BINS, 0});
+}
+
+/* Commands share an axis. Unrelated benchmarks in a file each get their own. */
+static Span axis_for(const Report *report, const Series *own)
+{
+    Span span = {NAN, NAN};
+    widen(&span, own);
+    for (size_t i = 0; report->record->job != JOB_READ && i < report->listed.count; i++) {
+        const Subject *other = record_subject(report->record, report->listed.at[i]);
+        const Series *series = series_find(other->series, own->metric);
+        if (series && !*other->failure)
+            widen(&span, series);
+    }
+    return span;
+}
+
+/* The metric that the first line speaks of: the judged one that moved most, else the first. */
+static const Series *series_to_show(const Report *report, const Subject *subject)
+{
+    const Comparison *largest = NULL;
+    FOR_EACH (const Comparison, comparison, report->comparisons)
+        if (report->record->job != JOB_READ && comparison->judged &&
+            verdict_differs(comparison->verdict) &&
+            (!largest || fabs(log(comparison->ratio)) > fabs(log(largest->ratio))))
+            largest = comparison;
+    const Series *moved = largest ? series_find(subject->series, largest->metric) : NULL;
+    return moved ? moved : subject_judged(subject);
+}
+
+static void add_row(const Page *page, const Report *report, int id, Evidence *table)
+{
+    const Subject *subject = record_subject(report->record, id);
+    const Series *series = series_to_show(report, subject);
+    if (*subject->failure || !series || isnan(series_typical(series))) {
+        evidence_row(table, subject->name, "-", "", *subject->failure ? "failed" : "", "", NULL);
+        return;
+    }
+    g_autofree char *histogram = histogram_of(series, axis_for(report, series));
+    const Comparison *comparison = report_comparison(report, id, series->metric);
+    g_autofree char *verdict = NULL;
+    if (comparison && report->listed.count > 2)
+        text_printf(&verdict, "%s %s", spell_ratio(comparison->ratio).text,
+                    verdict_names[comparison->verdict]);
+    size_t count = series->values.count;
+    evidence_row(table, subject->name,
+                 spell_in_style(&page->style, series_typical(series), series->unit).text,
+                 count > 0 ? spell_count((double)count).text : "-", histogram,
+                 verdict ? verdict : "", NULL);
+}
+
+static void add_comparison(const Page *page, const Report *report, const Comparison *comparison,
+                           Evidence *table)
+{
+    const Series *base = record_series(report->record, comparison->base, comparison->metric);
+    const Series *own = record_series(report->record, comparison->subject, comparison->metric);
+    if (!base || !own)
+        return;
+    g_autofree char *verdict = g_strdup(verdict_names[comparison->verdict]);
+    if (isfinite(comparison->low) && isfinite(comparison->high))
+        text_append(&verdict, ", %s to %s", spell_change(comparison->low).text,
+                    spell_change(comparison->high).text);
+    evidence_row(table, comparison->metric,
+                 spell_in_style(&page->style, series_typical(base), base->unit).text,
+                 spell_in_style(&page->style, series_typical(own), own->unit).text, verdict, NULL);
+}
+
+static void put_other_metrics(Page *page, const Report *report, GPtrArray *tables)
+{
+    const Series *shown = series_to_show(report, record_subject(report->record, 0));
+    Evidence *table = evidence_add(tables, EVIDENCE_TABLE, "%s", "");
+    evidence_row(table, "also", "first", "second", "", NULL);
+    int rows = 0;
+    FOR_EACH (const Comparison, comparison, report->comparisons)
+        if (shown && !g_str_equal(comparison->metric, shown->metric) &&
+            (rows++ < FEW_ROWS || verdict_differs(comparison->verdict) || page->style.everything))
+            add_comparison(page, report, comparison, table);
+    if (rows == 0)
+        return;
+    page_gap(page);
+    page_table(page, 2, table->cells, table->columns);
+}
+
+void put_subjects(Page *page, const Report *report)
+{
+    size_t count = report->listed.count;
+    bool is_file = report->record->job == JOB_READ;
+    size_t shown = is_file && !page->style.everything ? MIN(count, FEW_ROWS) : count;
+    if (count == 0)
+        return;
+    g_autoptr(GPtrArray) tables = objects_new();
+    Evidence *table = evidence_add(tables, EVIDENCE_TABLE, "%s", "");
+    evidence_row(table, "", "median", is_file ? "values" : "runs", "", "", NULL);
+    for (size_t i = 0; i < shown; i++)
+        add_row(page, report, report->listed.at[i], table);
+    page_gap(page);
+    page_table(page, 2, table->cells, table->columns);
+    if (shown < count) {
+        g_autofree char *rest = g_strdup_printf("and %zu more; --all lists them", count - shown);
+        page_wrap(page, INK_DIM, 2, rest);
+    }
+    if (!is_file && record_subject_count(report->record) == 2)
+        put_other_metrics(page, report, tables);
+}

@@ -1,0 +1,11 @@
+/* The report's first line, where no rule has written one. */
+#pragma once
+
+#include "rules/case.h"
+
+void answer_for_commands(Case *c);
+/* May also choose and order the subjects that are listed. */
+void answer_for_files(Case *c);
+
+/* "./new takes 1.71x as long as ./old (1.66x to 1.75x, 14 pairs)", with no full stop. */
+char *comparison_in_words(const Case *c, const Comparison *comparison);

@@ -1,0 +1,69 @@
+#include "rules/case.h"
+
+#include "rules/rule.h"
+
+static const Field request_fields[] = {FIELD(Request, key), FIELD(Request, subjects), {0}};
+static const Schema request_schema = {"request", sizeof(Request), request_fields, NULL};
+
+static Request *request_for(Case *c, const Schema *kind, const char *key)
+{
+    FOR_EACH (Request, request, c->requests)
+        if (request->kind == kind && g_str_equal(request->key, key))
+            return request;
+    Request *request = objects_add(c->requests, &request_schema);
+    request->kind = kind;
+    text_set(&request->key, key);
+    return request;
+}
+
+const void *case_ask(Case *c, const Schema *kind, int subject, const char *key)
+{
+    const void *observation = record_find(c->record, kind, subject, key);
+    if (observation || record_find_gap(c->record, kind, subject, key))
+        return observation;
+    Request *request = request_for(c, kind, key);
+    if (!indexes_contain(&request->subjects, subject))
+        indexes_add(&request->subjects, subject);
+    return NULL;
+}
+
+const char *case_why_missing(const Case *c, const Schema *kind, int subject, const char *key)
+{
+    const Gap *gap = record_find_gap(c->record, kind, subject, key);
+    if (gap)
+        return gap->reason;
+    return c->record->interrupted ? "interrupted first" : "this record lacks the measurement";
+}
+
+const void *case_need(Case *c, const Schema *kind, int subject, const char *key)
+{
+    const void *observation = case_ask(c, kind, subject, key);
+    if (!observation)
+        case_report(c, OUTCOME_NOT_CHECKED, "%s", case_why_missing(c, kind, subject, key));
+    return observation;
+}
+
+Finding *case_report(Case *c, Outcome outcome, const char *headline_format, ...)
+{
+    Finding *finding = report_add_finding(c->report, c->rule->name, outcome);
+    finding->rank = c->rule->rank;
+    finding->subject = c->subject;
+    text_set(&finding->metric, c->metric);
+    va_list arguments;
+    va_start(arguments, headline_format);
+    g_free(finding->headline);
+    finding->headline = g_strdup_vprintf(headline_format, arguments);
+    va_end(arguments);
+    return finding;
+}
+
+Phrase case_name(const Case *c, int subject)
+{
+    const char *name = record_subject(c->record, subject)->name;
+    Phrase phrase;
+    for (int width = 44;; width /= 2) {
+        g_autofree char *shortened = text_shortened(name, width);
+        if (g_strlcpy(phrase.text, shortened, sizeof phrase.text) < sizeof phrase.text)
+            return phrase;
+    }
+}

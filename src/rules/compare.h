@@ -1,0 +1,27 @@
+/* Comparisons of each subject with the first. */
+#pragma once
+
+#include "rules/case.h"
+#include "stats/sequential.h"
+
+/* The chance of any false alarm in a whole report. */
+static const double FALSE_ALARM_RATE = 0.05;
+
+void compare_subjects(Report *report);
+
+/* For runs in shuffled rounds. It may be called after every round. */
+void compare_paired(Report *report);
+/* For files, and for runs in blocks. */
+void compare_unpaired(Report *report);
+
+/* The fewest rounds in which compare_paired could decide this record's judged metrics. */
+size_t fewest_useful_rounds(const Record *record);
+
+/* The interval of one series' median. */
+Interval level_of(const Series *series);
+
+/* The interval of ln(subject / base) in one metric, for a rule that needs a closer look. */
+Interval paired_log_ratio(const Record *record, int base, int subject, const char *metric);
+
+/* Whether the subject's speed differs from its base's, and how. */
+bool contrast_with_base(const Report *report, int subject, Contrast *contrast);

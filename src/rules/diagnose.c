@@ -1,0 +1,94 @@
+#include "rules/diagnose.h"
+
+#include "rules/answer.h"
+#include "rules/compare.h"
+#include "rules/rule.h"
+
+#include <math.h>
+
+static void apply(Case *c, const Rule *rule)
+{
+    c->rule = rule;
+    c->subject = NO_SUBJECT;
+    c->metric = "";
+    if (rule->on_record)
+        rule->on_record(c);
+
+    for (int id = 0; id < record_subject_count(c->record); id++) {
+        const Subject *subject = record_subject(c->record, id);
+        const Series *judged = subject_judged(subject);
+        Contrast contrast;
+        if (rule->on_subject && judged && !*subject->failure) {
+            c->subject = id;
+            c->metric = judged->metric;
+            rule->on_subject(c, id);
+        }
+        if (rule->on_contrast && contrast_with_base(c->report, id, &contrast)) {
+            c->subject = contrast.slow;
+            c->metric = contrast.comparison->metric;
+            rule->on_contrast(c, &contrast);
+        }
+    }
+}
+
+static double share_of(const Finding *finding)
+{
+    double share = finding_figure(finding, "share");
+    return isnan(share) ? 0 : share;
+}
+
+static int by_importance(const void *a, const void *b)
+{
+    const Finding *first = *(const Finding *const *)a, *second = *(const Finding *const *)b;
+    bool both_found = finding_is_found(first) && finding_is_found(second);
+    if (!both_found && first->outcome != second->outcome)
+        return order_of(first->outcome, second->outcome);
+    if (first->rank != second->rank)
+        return order_of(first->rank, second->rank);
+    if (first->outcome != second->outcome)
+        return order_of(first->outcome, second->outcome);
+    return order_of(share_of(second), share_of(first));
+}
+
+/* A rule that found something is not also ruled out, and says anything else only once. */
+static void drop_overridden(GPtrArray *findings)
+{
+    g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < findings->len;) {
+        const Finding *finding = findings->pdata[i];
+        g_autofree char *key = g_strdup_printf("%s %d", finding->rule, finding->outcome);
+        if (finding_is_found(finding)) {
+            g_hash_table_add(said, g_strdup(finding->rule));
+        } else if (g_hash_table_contains(said, finding->rule) ||
+                   !g_hash_table_add(said, g_steal_pointer(&key))) {
+            g_ptr_array_remove_index(findings, i);
+            continue;
+        }
+        i++;
+    }
+}
+
+Report *diagnose(const Record *record, GPtrArray *requests)
+{
+    g_autoptr(GPtrArray) wanted = requests ? g_ptr_array_ref(requests) : objects_new();
+    Case c = {.record = record, .report = report_new(record), .requests = wanted};
+    for (int id = 0; id < record_subject_count(record); id++)
+        indexes_add(&c.report->listed, id);
+    compare_subjects(c.report);
+
+    /* In order of rank, so that a symptom can see which causes were found. */
+    for (int rank = 0; rank <= RANK_CONTEXT; rank++)
+        for (const Rule *const *rule = rules_all(); *rule; rule++)
+            if ((int)(*rule)->rank == rank && ((*rule)->jobs & IN_JOB(record->job)))
+                apply(&c, *rule);
+
+    g_ptr_array_sort(c.report->findings, by_importance);
+    drop_overridden(c.report->findings);
+    if (*c.report->answer)
+        return c.report;
+    if (record->job == JOB_READ)
+        answer_for_files(&c);
+    else
+        answer_for_commands(&c);
+    return c.report;
+}

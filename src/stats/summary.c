@@ -1,0 +1,109 @@
+#include "stats/summary.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static int ascending(const void *a, const void *b)
+{
+    return order_of(*(const double *)a, *(const double *)b);
+}
+
+Numbers sorted_copy(const Numbers *values)
+{
+    Numbers sorted = numbers_copy(values);
+    if (sorted.count > 1)
+        qsort(sorted.at, sorted.count, sizeof(double), ascending);
+    return sorted;
+}
+
+double quantile_of_sorted(const Numbers *sorted, double level)
+{
+    if (sorted->count == 0)
+        return NAN;
+    double position = level * (double)(sorted->count - 1);
+    size_t below = (size_t)position;
+    if (position == (double)below)
+        return sorted->at[below];
+    double weight = position - (double)below;
+    return sorted->at[below] + weight * (sorted->at[below + 1] - sorted->at[below]);
+}
+
+double quantile(const Numbers *values, double level)
+{
+    g_auto(Numbers) sorted = sorted_copy(values);
+    return quantile_of_sorted(&sorted, level);
+}
+
+double median(const Numbers *values)
+{
+    return quantile(values, 0.5);
+}
+
+double sum(const Numbers *values)
+{
+    double total = 0;
+    for (size_t i = 0; i < values->count; i++)
+        total += values->at[i];
+    return total;
+}
+
+double mean(const Numbers *values)
+{
+    return values->count > 0 ? sum(values) / (double)values->count : NAN;
+}
+
+double standard_deviation(const Numbers *values)
+{
+    if (values->count < 2)
+        return NAN;
+    double centre = mean(values), squares = 0;
+    for (size_t i = 0; i < values->count; i++)
+        squares += (values->at[i] - centre) * (values->at[i] - centre);
+    return sqrt(squares / (double)(values->count - 1));
+}
+
+double robust_deviation(const Numbers *values)
+{
+    double centre = median(values);
+    g_auto(Numbers) distances = numbers_copy(values);
+    for (size_t i = 0; i < distances.count; i++)
+        distances.at[i] = fabs(distances.at[i] - centre);
+    return 1.4826 * median(&distances);
+}
+
+static size_t count_below(const Numbers *sorted, double value)
+{
+    size_t low = 0, high = sorted->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (sorted->at[middle] < value)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+Numbers ranks_of(const Numbers *values)
+{
+    g_auto(Numbers) sorted = sorted_copy(values);
+    Numbers ranks = {0};
+    for (size_t i = 0; i < values->count; i++) {
+        size_t below = count_below(&sorted, values->at[i]);
+        size_t up_to = count_below(&sorted, nextafter(values->at[i], INFINITY));
+        numbers_add(&ranks, (double)(below + 1 + up_to) / 2);
+    }
+    return ranks;
+}
+
+double rank_correlation(const Numbers *xs, const Numbers *ys)
+{
+    size_t count = MIN(xs->count, ys->count);
+    Numbers x_values = numbers_slice(xs, 0, count), y_values = numbers_slice(ys, 0, count);
+    g_auto(Numbers) x = ranks_of(&x_values);
+    g_auto(Numbers) y = ranks_of(&y_values);
+    double centre = (double)(count + 1) / 2, products = 0;
+    for (size_t i = 0; i < MIN(x.count, y.count); i++)
+        products += (x.at[i] - centre) * (y.at[i] - centre);
+    return products / ((double)count - 1) / standard_deviation(&x) / standard_deviation(&y);
+}
