@@ -31,9 +31,13 @@ static const char *const prefixed_things[] = {
 
 static bool is_among(const char *spellings, const char *word, size_t length)
 {
-    char barred[40];
-    return length < 32 && g_snprintf(barred, sizeof barred, "|%.*s|", (int)length, word) > 0 &&
-           strcasestr(spellings, barred) != NULL;
+    for (const char *at = spellings + 1; *at;) {
+        const char *end = strchr(at, '|');
+        if ((size_t)(end - at) == length && g_ascii_strncasecmp(at, word, length) == 0)
+            return true;
+        at = end + 1;
+    }
+    return false;
 }
 
 /* 0 when the word is not in the table. */
@@ -86,6 +90,8 @@ Unit unit_parse(const char *text)
         return as_rate(unit, 1);
     if (is_among("|fps|qps|rps|tps|iops|", text, strlen(text)))
         return as_rate(unit, 1);
+    if (is_among("|kbps|mbps|gbps|", text, strlen(text)))
+        return (Unit){DIMENSION_RATE, scale_of(prefixes, text, 1), "bit", false};
     if (g_str_equal(unit.thing, "B"))
         return (Unit){DIMENSION_BYTES, unit.scale, "", slash != NULL};
     return (Unit){DIMENSION_OTHER, 1, "", slash != NULL};

@@ -1,0 +1,14 @@
+/* The names of the facts that readers note on a subject and rules look for. */
+#pragma once
+
+#define FACT_HARNESS "harness"     /* the format's name */
+#define FACT_COMMAND "command"     /* a command line that runs this benchmark again */
+#define FACT_HISTORY "history"     /* present if the values are versions or dates, not repeats */
+#define FACT_UNNAMED "unnamed"     /* present if the file gave no name, so the file's own is used */
+#define FACT_PROCESSES "processes" /* present if each value is the time of a whole process */
+#define FACT_REPEATS "repeats"     /* how many values a summary stands for */
+#define FACT_MHZ "mhz"             /* the processor's clock */
+#define FACT_MACHINE "machine"     /* the processor's model */
+#define FACT_DEBUG "debug"         /* what shows that the measured code was not optimised */
+#define FACT_DEBUG_HARNESS "debug-harness"   /* the same for the harness's library alone */
+#define FACT_PARTLY_COUNTED "partly-counted" /* the least share of the time that a counter ran */

@@ -1,0 +1,110 @@
+#include "formats/output.h"
+
+#include "formats/figures.h"
+#include "formats/reading.h"
+
+#include <string.h>
+
+enum { MOST_PRINTED = 64, MOST_BENCHMARKS = 1024 };
+
+static Record *read_output(const char *text, bool *is_harness)
+{
+    /* A final newline keeps a lone carriage return from being taken as the end of a line. */
+    g_autofree char *ended = g_strconcat(text, "\n", NULL);
+    g_autofree char *decoded = text_decode(ended, strlen(ended));
+    g_autoptr(GPtrArray) lines = decoded ? lines_split(decoded) : g_ptr_array_new();
+    Reading reading = {.name = "time", .lines = lines, .is_output = true};
+    const Format *format = NULL;
+    reading_run(&reading, &format, NULL);
+    *is_harness = format && format->tier == TIER_TOOL;
+    return reading.record;
+}
+
+static char *metric_name(const Subject *subject, const Series *series, bool is_first)
+{
+    if (facts_get(subject->facts, FACT_UNNAMED))
+        return g_strdup(series->metric);
+    bool is_unlabelled =
+        g_str_equal(series->metric, "time") || g_str_equal(series->metric, series->unit);
+    if (is_first && is_unlabelled)
+        return g_strdup(subject->name);
+    return g_strconcat(subject->name, " ", series->metric, NULL);
+}
+
+static void keep(GPtrArray *figures, GHashTable *taken, Series *series, const char *name)
+{
+    static const char *const measured[] = {"wall", "cpu", "memory", NULL};
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    const char *prefix = text_position(measured, valid) >= 0 ? "printed " : "";
+    text_printf(&series->metric, "%s%s", prefix, valid);
+    for (int n = 2; g_hash_table_contains(taken, series->metric); n++)
+        text_printf(&series->metric, "%s%s (%d)", prefix, valid, n);
+    g_hash_table_add(taken, series->metric);
+    g_ptr_array_add(figures, series);
+}
+
+static int by_first_line(const void *a, const void *b)
+{
+    const Series *first = *(const Series *const *)a, *second = *(const Series *const *)b;
+    return order_of(first->lines.at[0], second->lines.at[0]);
+}
+
+void output_figures(const char *text, GPtrArray *figures)
+{
+    bool is_harness = false;
+    g_autoptr(Record) record = read_output(text, &is_harness);
+    g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    FOR_EACH (Subject, subject, record->subjects) {
+        guint wanted = is_harness ? MIN(1, subject->series->len) : subject->series->len;
+        for (guint i = 0; i < wanted && found->len < (is_harness ? MOST_BENCHMARKS : MOST_PRINTED);
+             i++) {
+            g_autoptr(Series) series = g_ptr_array_steal_index(subject->series, 0);
+            if (series->lines.count == 0)
+                continue;
+            series->origin = is_harness ? ORIGIN_HARNESS : ORIGIN_PRINTED;
+            g_autofree char *name =
+                is_harness ? g_strdup(subject->name) : metric_name(subject, series, i == 0);
+            keep(found, taken, g_steal_pointer(&series), name);
+        }
+    }
+    g_ptr_array_sort(found, by_first_line);
+    g_ptr_array_extend(figures, found, NULL, NULL);
+}
+
+/* A harness also prints iteration counts, dates and loads, and pads its columns to fit them. */
+static void mask_numbers(const char *text, GString *masked)
+{
+    for (const char *at = text; *at;) {
+        size_t digits = g_ascii_isdigit(*at) ? strspn(at, G_CSET_DIGITS ".,") : 0;
+        size_t blanks = strspn(at, " \t");
+        if (digits > 0 && (at == text || !(g_ascii_isalpha(at[-1]) || strchr("/_", at[-1]))))
+            g_string_append_c(masked, '#');
+        else
+            g_string_append_len(masked, blanks ? " " : at, (gssize)MAX(digits, 1));
+        at += MAX(1, digits + blanks);
+    }
+}
+
+static void mask_figures(const char *text, GString *masked)
+{
+    PrintedFigure figure;
+    for (; figure_find(text, DECIMAL_UNKNOWN, false, &figure); text = figure.end) {
+        /* The padding before a figure depends on its width. */
+        const char *end = figure.start;
+        while (end - text > 1 && end[-1] == ' ' && end[-2] == ' ')
+            end--;
+        g_string_append_len(masked, text, end - text);
+        g_string_append_c(masked, '#');
+    }
+    g_string_append(masked, text);
+}
+
+char *output_without_figures(const char *text)
+{
+    bool is_harness = false;
+    object_free(read_output(text, &is_harness));
+    GString *masked = g_string_new("");
+    (is_harness ? mask_numbers : mask_figures)(text, masked);
+    return g_string_free(masked, false);
+}

@@ -1,0 +1,86 @@
+/* What a reader works with: clean lines or parsed JSON in, subjects out. */
+#pragma once
+
+#include "base/error.h"
+#include "base/numerals.h"
+#include "formats/facts.h"
+#include "formats/lines.h"
+#include "model/json.h"
+#include "model/record.h"
+
+/* What the numbers read so far say about the decimal mark. */
+typedef struct {
+    size_t points, commas; /* spellings that prove each */
+    size_t doubtful_points, doubtful_commas;
+    int line; /* of the first doubtful comma */
+    char spelling[16];
+    double least_doubtful, most_plain; /* sizes, the first as if its comma grouped */
+} Marks;
+
+typedef struct {
+    const char *name; /* of the file */
+    const GPtrArray *lines;
+    json_object *json; /* NULL unless the text holds a JSON document */
+    Decimal decimal;
+    bool is_output; /* of a running command, not a file */
+
+    Record *record;
+    GHashTable *subjects; /* by key */
+    int line;             /* being read, from 1; 0 in JSON */
+    Marks marks;
+} Reading;
+
+/* Formats are tried in this order, since a general one would also accept a specific one's text. */
+typedef enum { TIER_TOOL, TIER_TIME, TIER_TABLE, TIER_FREE } Tier;
+
+/* Each is a file readers/NAME.c that defines format_NAME. */
+typedef struct {
+    const char *name;
+    Tier tier;
+    bool is_json;
+    bool is_printed; /* a harness prints it as it runs */
+    /* Adds no subject if the input is not in this format. Fails if it is, but is damaged. */
+    bool (*read)(Reading *reading, GError **error);
+} Format;
+
+/* Declares `const char *line`, and keeps reading->line up to date. */
+#define FOR_EACH_LINE(line, reading)                                                               \
+    FOR_EACH (const char, line, (reading)->lines)                                                  \
+        if (((reading)->line = (int)line##_index + 1) > 0)
+
+/* Counts a number as part of the results, so that its spelling helps to settle the decimal mark. */
+void reading_note(Reading *reading, const char *text, const Numeral *numeral);
+/* Scans and notes a word that must be a number and nothing else. */
+bool reading_number(Reading *reading, const char *word, Numeral *numeral);
+
+/* The subject with this key, added under `name` if it is new. An empty name means the file's. */
+Subject *reading_subject(Reading *reading, const char *key, const char *name) NEVER_NULL;
+/* The subject's series of this metric, added if it is new. NULL if it has too many already. */
+Series *reading_series(Subject *subject, const char *metric, const char *unit);
+
+enum { NO_FORK = -1 };
+
+typedef struct {
+    double value;
+    double resolution; /* 0 if it was not rounded */
+    const char *unit;  /* NULL for the series' own */
+    const char *label; /* or NULL */
+    int fork;
+    bool is_warmup;
+} Sample;
+
+/* Converts to the series' unit. Does nothing if `series` is NULL or the value is not finite. */
+void reading_add(Reading *reading, Series *series, Sample sample);
+/* The factor that takes a figure in `unit` to the series' unit; NaN if they measure unlike things.
+ */
+double series_scale_from(const Series *series, const char *unit);
+
+/* A warning that names the file. */
+void reading_warn(Reading *reading, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Runs the first format that finds results, of those that `reading->is_output` allows, and reads
+ * again if the numbers turn out to have decimal commas. `reading->record` is then a new record that
+ * the caller owns; it has no subjects if no format fits. */
+bool reading_run(Reading *reading, const Format **found, GError **error);
+/* NULL-terminated. */
+const Format *const *formats_all(void);

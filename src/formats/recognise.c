@@ -1,0 +1,99 @@
+/* Which format a text is in, and which decimal mark it uses. */
+#include "formats/reading.h"
+
+#include <string.h>
+
+#define ROW(name) extern const Format format_##name;
+#include "format_table.h"
+#undef ROW
+
+const Format *const *formats_all(void)
+{
+    static const Format *const formats[] = {
+#define ROW(name) &format_##name,
+#include "format_table.h"
+#undef ROW
+        NULL,
+    };
+    return formats;
+}
+
+static bool read_afresh(Reading *reading, const Format *format, GError **error)
+{
+    g_autoptr(GHashTable) subjects = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_clear_pointer(&reading->record, object_free);
+    reading->record = record_new(JOB_READ);
+    reading->subjects = subjects;
+    reading->line = 0;
+    reading->marks = (Marks){0};
+    bool is_read = format->read(reading, error);
+    reading->subjects = NULL;
+    return is_read;
+}
+
+/* Outside the results only percentages count: versions and lists also hold points and commas. */
+static Decimal decimal_of_percentages(const GPtrArray *lines)
+{
+    FOR_EACH (const char, line, lines) {
+        for (const char *sign = strchr(line, '%'); sign; sign = strchr(sign + 1, '%')) {
+            const char *start = sign;
+            while (start > line && strchr("0123456789.,", start[-1]))
+                start--;
+            Numeral numeral;
+            if (numeral_scan(start, DECIMAL_UNKNOWN, &numeral) && numeral.shows != DECIMAL_UNKNOWN)
+                return numeral.shows;
+        }
+    }
+    return DECIMAL_UNKNOWN;
+}
+
+static Decimal decimal_shown(const Reading *reading)
+{
+    const Marks *marks = &reading->marks;
+    if (marks->points != marks->commas)
+        return marks->points > marks->commas ? DECIMAL_POINT : DECIMAL_COMMA;
+    if (marks->doubtful_commas == 0)
+        return DECIMAL_POINT;
+    Decimal decimal = decimal_of_percentages(reading->lines);
+    /* 1,020 beside 987 is a thousand and twenty. */
+    bool continues = marks->doubtful_points == 0 && marks->most_plain < 1000 &&
+                     marks->least_doubtful < 3 * marks->most_plain;
+    return decimal == DECIMAL_UNKNOWN && continues ? DECIMAL_POINT : decimal;
+}
+
+static bool read_as(Reading *reading, const Format *format, GError **error)
+{
+    if (!read_afresh(reading, format, error))
+        return false;
+    const Marks *marks = &reading->marks;
+    if (record_subject_count(reading->record) == 0 || reading->decimal != DECIMAL_UNKNOWN ||
+        marks->doubtful_commas + marks->doubtful_points == 0)
+        return true;
+    reading->decimal = decimal_shown(reading);
+    if (reading->decimal == DECIMAL_UNKNOWN && !reading->is_output)
+        return FAIL(error,
+                    "line %d: the comma in %s may mark decimals or group thousands, and nothing "
+                    "else in the file says which; give --decimal comma or --decimal point",
+                    marks->line, marks->spelling);
+    return reading->decimal != DECIMAL_COMMA || read_afresh(reading, format, error);
+}
+
+bool reading_run(Reading *reading, const Format **found, GError **error)
+{
+    reading->record = record_new(JOB_READ);
+    *found = NULL;
+    for (Tier tier = TIER_TOOL; tier <= TIER_FREE; tier++) {
+        for (const Format *const *format = formats_all(); *format; format++) {
+            if ((*format)->tier != tier || ((*format)->is_json && !reading->json) ||
+                (reading->is_output && !(*format)->is_printed))
+                continue;
+            if (!read_as(reading, *format, error))
+                return false;
+            if (record_subject_count(reading->record) > 0) {
+                *found = *format;
+                return true;
+            }
+        }
+    }
+    return true;
+}
