@@ -3,6 +3,9 @@
 
 #include "model/object.h"
 
+/* Where runs hold forks of their own, as with JMH, a fork is numbered run * this + its own. */
+enum { FORKS_IN_RUN = 1000 };
+
 typedef enum { BETTER_LOWER, BETTER_HIGHER } Better;
 
 typedef enum {

@@ -1,0 +1,39 @@
+#include "base/function_name.h"
+
+#include <glib.h>
+#include <string.h>
+
+char *function_origin(const char *symbol)
+{
+    static const char *const suffixes[] = {".part.",     ".isra.", ".constprop.", ".cold",
+                                           ".lto_priv.", ".llvm.", ".localalias", ".specialized.",
+                                           " [clone ",   "@"};
+    size_t length = strlen(symbol);
+    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++) {
+        const char *suffix = strstr(symbol, suffixes[i]);
+        /* Go's main.coldStart is no clone. */
+        bool is_word = suffix && g_ascii_isalpha(suffix[strlen(suffixes[i]) - 1]) &&
+                       g_ascii_isalnum(suffix[strlen(suffixes[i])]);
+        if (suffix && suffix != symbol && !is_word)
+            length = MIN(length, (size_t)(suffix - symbol));
+    }
+    return g_strndup(symbol, length);
+}
+
+const char *path_tail(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool image_is_system(const char *path)
+{
+    static const char *const prefixes[] = {
+        "libc.so",  "libc-",   "libm.so",    "libm-",           "libpthread",
+        "ld-linux", "ld-musl", "libstdc++.", "libc++",          "libgcc_s.",
+        "libgomp.", "libomp.", "[vdso]",     "benchwhy-preload"};
+    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
+        if (g_str_has_prefix(path_tail(path), prefixes[i]))
+            return true;
+    return false;
+}

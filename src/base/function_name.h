@@ -1,0 +1,12 @@
+#pragma once
+
+#include <stdbool.h>
+
+/* Without a symbol version, or the suffix of a compiler's clone such as .isra.0 or .cold. */
+char *function_origin(const char *symbol);
+
+/* Whether the path names the C or C++ runtime, the loader or the vDSO. */
+bool image_is_system(const char *path);
+
+/* What follows the last slash. */
+const char *path_tail(const char *path);

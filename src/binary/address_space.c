@@ -1,0 +1,159 @@
+#include "binary/address_space.h"
+
+#include <elfutils/libdwfl.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { DEEPEST_STACK = 256, ANY_THREAD = 1 };
+
+typedef struct {
+    uint64_t start, end, offset;
+    const char *path; /* interned */
+} Mapping;
+
+struct AddressSpace {
+    Images *images;
+    GArray *mappings;
+    Dwfl *dwfl; /* made on demand; NULL again after a new mapping */
+    bool attached;
+    int register_count;
+    const ThreadState *state;
+};
+
+AddressSpace *address_space_new(Images *images, const AddressSpace *parent)
+{
+    AddressSpace space = {.images = images};
+    space.mappings =
+        parent ? g_array_copy(parent->mappings) : g_array_new(false, false, sizeof(Mapping));
+    return g_memdup2(&space, sizeof space);
+}
+
+void address_space_free(AddressSpace *space)
+{
+    dwfl_end(space->dwfl);
+    g_array_unref(space->mappings);
+    g_free(space);
+}
+
+static const Mapping *mapping_at(const AddressSpace *space, uint64_t address)
+{
+    for (guint i = space->mappings->len; i-- > 0;) {
+        const Mapping *mapping = &g_array_index(space->mappings, Mapping, i);
+        if (address >= mapping->start && address < mapping->end)
+            return mapping;
+    }
+    return NULL;
+}
+
+void address_space_map(AddressSpace *space, uint64_t start, uint64_t end, uint64_t offset,
+                       const char *path)
+{
+    Mapping mapping = {start, end, offset, g_intern_string(path)};
+    const Mapping *known = mapping_at(space, start);
+    if (known && known->start == start && known->end == end && known->path == mapping.path)
+        return;
+    g_array_append_val(space->mappings, mapping);
+    if (*path)
+        g_clear_pointer(&space->dwfl, dwfl_end);
+}
+
+Place address_space_place(const AddressSpace *space, uint64_t address)
+{
+    const Mapping *mapping = mapping_at(space, address);
+    if (!mapping)
+        return (Place){0};
+    Place place = {mapping->path, *mapping->path ? images_get(space->images, mapping->path) : NULL,
+                   address - mapping->start + mapping->offset};
+    if (place.image && !image_address_of(place.image, place.address, &place.address))
+        place.image = NULL;
+    return place;
+}
+
+/* libdw's own search would ask a debuginfod server. Unwinding needs no separate file. */
+static int find_no_debug_file(Dwfl_Module *module G_GNUC_UNUSED, void **data G_GNUC_UNUSED,
+                              const char *name G_GNUC_UNUSED, Dwarf_Addr base G_GNUC_UNUSED,
+                              const char *path G_GNUC_UNUSED, const char *link G_GNUC_UNUSED,
+                              GElf_Word checksum G_GNUC_UNUSED, char **found G_GNUC_UNUSED)
+{
+    return -1;
+}
+
+static pid_t next_thread(Dwfl *dwfl G_GNUC_UNUSED, void *space, void **thread)
+{
+    if (*thread)
+        return 0;
+    *thread = space;
+    return ANY_THREAD;
+}
+
+static bool read_memory(Dwfl *dwfl G_GNUC_UNUSED, Dwarf_Addr address, Dwarf_Word *word, void *space)
+{
+    const ThreadState *state = ((AddressSpace *)space)->state;
+    uint64_t offset = address - state->sp;
+    if (offset >= state->stack_size || state->stack_size - offset < sizeof *word) {
+        /* An epilogue's rules may name slots just popped; failing there would lose the caller. */
+        *word = 0;
+        return state->sp - address <= 128;
+    }
+    memcpy(word, state->stack + offset, sizeof *word);
+    return true;
+}
+
+static bool set_registers(Dwfl_Thread *thread, void *data)
+{
+    const AddressSpace *space = data;
+    dwfl_thread_state_register_pc(thread, space->state->pc);
+    return dwfl_thread_state_registers(thread, 0, (unsigned)space->register_count,
+                                       space->state->registers);
+}
+
+static void attach(AddressSpace *space)
+{
+    static const Dwfl_Callbacks finders = {.find_debuginfo = find_no_debug_file};
+    static const Dwfl_Thread_Callbacks readers = {.next_thread = next_thread,
+                                                  .memory_read = read_memory,
+                                                  .set_initial_registers = set_registers};
+    space->dwfl = dwfl_begin(&finders);
+    Elf *any = NULL;
+    for (guint i = 0; i < space->mappings->len; i++) {
+        uint64_t start = g_array_index(space->mappings, Mapping, i).start;
+        Place place = address_space_place(space, start);
+        if (!place.image)
+            continue;
+        int descriptor = fcntl(place.image->file.descriptor, F_DUPFD_CLOEXEC, 3);
+        if (!dwfl_report_elf(space->dwfl, place.path, place.path, descriptor, start - place.address,
+                             true))
+            close(descriptor);
+        any = place.image->file.elf;
+        space->register_count = image_header(place.image)->e_machine == EM_X86_64 ? 17 : 32;
+    }
+    dwfl_report_end(space->dwfl, NULL, NULL);
+    space->attached = any && dwfl_attach_state(space->dwfl, any, ANY_THREAD, &readers, space);
+}
+
+static int add_frame(Dwfl_Frame *frame, void *data)
+{
+    GArray *addresses = data;
+    Dwarf_Addr pc = 0;
+    bool was_interrupted = false;
+    if (!dwfl_frame_pc(frame, &pc, &was_interrupted))
+        return DWARF_CB_ABORT;
+    /* A return address may already lie in the next line, or the next function. */
+    uint64_t address = was_interrupted ? pc : pc - 1;
+    g_array_append_val(addresses, address);
+    return addresses->len < DEEPEST_STACK ? DWARF_CB_OK : DWARF_CB_ABORT;
+}
+
+GArray *address_space_unwind(AddressSpace *space, const ThreadState *state)
+{
+    GArray *addresses = g_array_new(false, false, sizeof(uint64_t));
+    space->state = state;
+    if (!space->dwfl)
+        attach(space);
+    if (space->attached)
+        dwfl_getthread_frames(space->dwfl, ANY_THREAD, add_frame, addresses);
+    if (addresses->len == 0)
+        g_array_append_val(addresses, state->pc);
+    return addresses;
+}

@@ -1,0 +1,32 @@
+/* Where one process had its code, and its call stacks unwound with libdw. */
+#pragma once
+
+#include "binary/image.h"
+
+typedef struct AddressSpace AddressSpace;
+
+/* With the mappings of `parent`, if there is one. */
+AddressSpace *address_space_new(Images *images, const AddressSpace *parent);
+void address_space_free(AddressSpace *space);
+
+/* `path` is "" for memory that no file backs. A later mapping hides an earlier one. */
+void address_space_map(AddressSpace *space, uint64_t start, uint64_t end, uint64_t offset,
+                       const char *path);
+
+typedef struct {
+    const char *path; /* NULL if nothing is mapped there, "" if no file is */
+    Image *image;     /* NULL if the file cannot be read */
+    uint64_t address; /* in the image */
+} Place;
+
+Place address_space_place(const AddressSpace *space, uint64_t address);
+
+typedef struct {
+    uint64_t pc, sp;
+    const uint64_t *registers; /* 32, by DWARF number */
+    const uint8_t *stack;      /* a copy, from sp up */
+    size_t stack_size;
+} ThreadState;
+
+/* An array of uint64_t, innermost first: the pc, then an address within each call. */
+GArray *address_space_unwind(AddressSpace *space, const ThreadState *state);

@@ -1,0 +1,50 @@
+#include "binary/instruction.h"
+
+static Decode *decoder_for(const Image *image)
+{
+    switch (image_header(image)->e_machine) {
+    case EM_X86_64:
+        return decode_x86_64;
+    case EM_AARCH64:
+        return decode_arm64;
+    default:
+        return NULL;
+    }
+}
+
+GArray *instructions_of(const Image *image, const Symbol *symbol)
+{
+    Decode *decode = decoder_for(image);
+    const uint8_t *bytes = image_bytes(image, symbol->address, symbol->size);
+    if (!decode || !bytes)
+        return NULL;
+    g_autoptr(GArray) instructions = g_array_new(false, false, sizeof(Instruction));
+    Instruction instruction;
+    for (uint64_t at = 0; at < symbol->size; at += instruction.length) {
+        if (!decode(image, bytes + at, symbol->size - at, symbol->address + at, &instruction))
+            return NULL;
+        g_array_append_val(instructions, instruction);
+    }
+    return g_steal_pointer(&instructions);
+}
+
+const char *instruction_callee(Image *image, const Instruction *instruction)
+{
+    enum { STUB_BYTES = 8, MARKER_BYTES = 4 };
+    if (!instruction->target)
+        return image_import_at(image, instruction->reference);
+    const Symbol *symbol = symbols_at(image_symbols(image), instruction->target);
+    if (symbol && symbol->raw_name)
+        return symbol->raw_name;
+
+    /* A stub jumps through its slot, perhaps after a marker for branch tracking. */
+    for (uint64_t at = instruction->target; at <= instruction->target + MARKER_BYTES;
+         at += MARKER_BYTES) {
+        const uint8_t *bytes = image_bytes(image, at, STUB_BYTES);
+        Instruction stub;
+        if (bytes && decoder_for(image)(image, bytes, STUB_BYTES, at, &stub) &&
+            stub.flow == FLOW_JUMP && stub.reference)
+            return image_import_at(image, stub.reference);
+    }
+    return NULL;
+}

@@ -1,0 +1,45 @@
+/* Decoded machine code, in terms that every architecture shares. */
+#pragma once
+
+#include "binary/image.h"
+
+typedef enum {
+    FLOW_ON,
+    FLOW_PADDING,
+    FLOW_CALL,
+    FLOW_JUMP,
+    FLOW_BRANCH, /* a conditional jump */
+    FLOW_RETURN,
+} Flow;
+
+typedef struct {
+    uint64_t address;
+    unsigned length;
+    Flow flow;
+    uint64_t target;    /* of a direct call, jump or branch, else 0 */
+    uint64_t reference; /* the address of data that it names relative to itself, else 0 */
+    /* Where in its bytes the distance to `target` or `reference` is; size 0 if not whole bytes. */
+    unsigned distance_offset, distance_size;
+    bool is_move;    /* it only copies, so the register allocator decides whether it exists */
+    bool uses_frame; /* it reads or writes a slot of the stack frame */
+
+    /* Hashes with addresses set aside: of all of it, and of the operation and its constants. */
+    uint64_t shape, operation;
+} Instruction;
+
+/* One for each architecture's folder. False if the bytes are no instruction. */
+typedef bool Decode(const Image *image, const uint8_t *bytes, size_t size, uint64_t address,
+                    Instruction *instruction);
+Decode decode_x86_64, decode_arm64;
+
+/* An array of Instruction, or NULL if any of the symbol's bytes cannot be decoded. */
+GArray *instructions_of(const Image *image, const Symbol *symbol);
+
+/* The function that a call or jump reaches, through a linker's stub too; NULL if unknown. */
+const char *instruction_callee(Image *image, const Instruction *instruction);
+
+static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
+{
+    hash = (hash ^ value) * 0x9e3779b97f4a7c15;
+    return (hash ^ hash >> 29) + 1;
+}

@@ -1,0 +1,88 @@
+#include "binary/instruction.h"
+
+#include <Zydis/Zydis.h>
+
+static Flow flow_of(const ZydisDecodedInstruction *decoded)
+{
+    switch (decoded->meta.category) {
+    case ZYDIS_CATEGORY_CALL:
+        return FLOW_CALL;
+    case ZYDIS_CATEGORY_UNCOND_BR:
+        return FLOW_JUMP;
+    case ZYDIS_CATEGORY_COND_BR:
+        return FLOW_BRANCH;
+    case ZYDIS_CATEGORY_RET:
+        return FLOW_RETURN;
+    default:
+        return decoded->mnemonic == ZYDIS_MNEMONIC_NOP || decoded->mnemonic == ZYDIS_MNEMONIC_INT3
+                   ? FLOW_PADDING
+                   : FLOW_ON;
+    }
+}
+
+/* Code that is not position-independent holds addresses as plain numbers. */
+static uint64_t unless_address(const Image *image, uint64_t value)
+{
+    return image_header(image)->e_type == ET_EXEC && image_covers(image, value) ? 0 : value;
+}
+
+static void add_memory(const Image *image, const ZydisDecodedInstruction *decoded,
+                       const ZydisDecodedOperandMem *memory, Instruction *instruction)
+{
+    uint64_t displacement = (uint64_t)memory->disp.value;
+    if (memory->base == ZYDIS_REGISTER_RIP) {
+        instruction->reference = instruction->address + decoded->length + displacement;
+        instruction->distance_offset = decoded->raw.disp.offset;
+        instruction->distance_size = decoded->raw.disp.size / 8U;
+        displacement = 0;
+    }
+    instruction->uses_frame |=
+        memory->type == ZYDIS_MEMOP_TYPE_MEM &&
+        (memory->base == ZYDIS_REGISTER_RBP || memory->base == ZYDIS_REGISTER_RSP);
+    uint64_t registers = hash_mix(hash_mix(memory->base, memory->index), memory->scale);
+    instruction->shape =
+        hash_mix(hash_mix(instruction->shape, registers), unless_address(image, displacement));
+}
+
+static void add_immediate(const Image *image, const ZydisDecodedInstruction *decoded,
+                          const ZydisDecodedOperandImm *immediate, Instruction *instruction)
+{
+    if (immediate->is_relative) {
+        instruction->target = instruction->address + decoded->length + immediate->value.u;
+        instruction->distance_offset = decoded->raw.imm[0].offset;
+        instruction->distance_size = decoded->raw.imm[0].size / 8U;
+        return;
+    }
+    uint64_t constant = unless_address(image, immediate->value.u);
+    instruction->shape = hash_mix(instruction->shape, constant);
+    instruction->operation = hash_mix(instruction->operation, constant);
+    instruction->is_move = false;
+}
+
+bool decode_x86_64(const Image *image, const uint8_t *bytes, size_t size, uint64_t address,
+                   Instruction *instruction)
+{
+    ZydisDecoder decoder;
+    ZydisDecodedInstruction decoded;
+    ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
+    ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+    if (!ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, bytes, size, &decoded, operands)))
+        return false;
+    uint64_t prefixes = decoded.attributes & (ZYDIS_ATTRIB_HAS_LOCK | ZYDIS_ATTRIB_HAS_REP);
+    uint64_t operation = hash_mix(hash_mix(0, decoded.mnemonic), prefixes);
+    *instruction = (Instruction){.address = address,
+                                 .length = decoded.length,
+                                 .flow = flow_of(&decoded),
+                                 .is_move = decoded.meta.category == ZYDIS_CATEGORY_DATAXFER,
+                                 .shape = hash_mix(operation, decoded.operand_width),
+                                 .operation = operation};
+    for (int i = 0; i < decoded.operand_count_visible; i++) {
+        if (operands[i].type == ZYDIS_OPERAND_TYPE_REGISTER)
+            instruction->shape = hash_mix(instruction->shape, operands[i].reg.value);
+        else if (operands[i].type == ZYDIS_OPERAND_TYPE_MEMORY)
+            add_memory(image, &decoded, &operands[i].mem, instruction);
+        else if (operands[i].type == ZYDIS_OPERAND_TYPE_IMMEDIATE)
+            add_immediate(image, &decoded, &operands[i].imm, instruction);
+    }
+    return true;
+}

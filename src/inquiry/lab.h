@@ -1,0 +1,59 @@
+/* The machine, as the inquiry sees it. The real one is in probes/; tests use a fake. */
+#pragma once
+
+#include "base/error.h"
+#include "model/metrics.h"
+#include "model/observations/machine.h"
+#include "rules/case.h"
+
+typedef struct {
+    char *text;       /* the start and the end of a long output; NULL if it was not captured */
+    Numbers arrivals; /* for each line, seconds from the start of the run */
+    double size;      /* of all of it, in bytes */
+} Output;
+
+typedef struct {
+    double metrics[METRIC_COUNT]; /* NaN where not measured */
+    int signal;                   /* that killed it, or 0 */
+    bool timed_out, left_running, leftovers_killed;
+    double started, lingered;
+    Output out, err;
+} Run;
+
+void run_clear(Run *run);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Run, run_clear)
+
+/* Such as "exited with status 1". */
+Phrase run_ending(const Run *run);
+/* The last few lines of its error output, or of its output if there is none. */
+char *run_last_words(const Run *run);
+
+typedef struct Lab Lab;
+
+/* A way to get one kind of observation. Each is a file probes/kinds/NAME.c with probe_NAME. */
+typedef struct {
+    const Schema *gives;
+    const char *doing; /* for the progress display */
+    bool essential;    /* worth running past the budget */
+    /* For one subject, in seconds, roughly. The cheapest probe goes first. */
+    double (*cost)(const Record *record, int subject, const char *key);
+    /* Adds the observation within `seconds`, which is all that the budget has left. If it fails,
+     * the error's message becomes the gap. */
+    bool (*observe)(Lab *lab, Record *record, int subject, const char *key, double seconds,
+                    GError **error);
+} Probe;
+
+struct Lab {
+    double (*now)(Lab *lab);
+    /* One timed run. A command that starts and then fails is a result, not an error. */
+    bool (*run)(Lab *lab, int subject, const char *iteration, Run *run, GError **error);
+    /* Called after each round, and then once with LAST_ROUND. */
+    void (*watch)(Lab *lab, int round, Machine *machine);
+    /* Optional. What is going on, and at most how long all that remains should take. */
+    void (*announce)(const char *doing, double seconds_left);
+    const Probe *const *probes; /* NULL-terminated */
+};
+
+enum { LAST_ROUND = -1 };
+
+void lab_announce(const Lab *lab, const char *doing, double seconds_left);

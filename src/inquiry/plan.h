@@ -1,0 +1,23 @@
+#pragma once
+
+#include "base/arrays.h"
+
+enum { AUTOMATIC = -1 };
+
+/* How to time the subjects. The metric, the margin and the pairing are in the Record. */
+typedef struct {
+    double seconds;  /* to spend, unless the fewest useful runs need more */
+    double reserved; /* seconds of other work to follow, for the progress display */
+    int least_runs;  /* of each subject, or AUTOMATIC */
+    int most_runs;   /* or AUTOMATIC */
+    int warmup_runs; /* or AUTOMATIC */
+    guint32 seed;
+
+    bool judges_printed;  /* any printed figure is judged, not only a known harness's */
+    bool compares_output; /* keep a digest of what is printed */
+    GPtrArray *captures;  /* Capture; may be NULL */
+
+    bool survives_failures; /* go on for as long as some runs succeed */
+    bool ignores_any_status;
+    Indexes ignored_statuses; /* count as success */
+} Plan;

@@ -1,0 +1,25 @@
+/* The machine code of the functions in any subject's profile, as this subject has it. */
+#pragma once
+
+#include "model/observation.h"
+
+typedef struct {
+    const Schema *schema;
+    char *name, *image;
+    bool inlined;
+    char *fingerprint; /* equal for equal instructions, addresses set aside; "" if not decoded */
+    char *producer;    /* the compiler and its options, from the debug information, or "" */
+    char *compiler;    /* of the whole image, which even a stripped one may name */
+    char *sanitizer;   /* "AddressSanitizer" and so on, or "" */
+    bool looks_unoptimised;
+} Routine;
+
+typedef struct {
+    OBSERVATION_MEMBERS;
+    GPtrArray *routines;
+} Code;
+
+extern const Schema routine_schema, code_schema;
+
+/* NULL if `code` is, or lacks it. */
+const Routine *code_routine(const Code *code, const char *name);

@@ -1,0 +1,32 @@
+/* Exact event counts of one run under callgrind. Every `Numbers` is in the order of `events`. */
+#pragma once
+
+#include "model/observation.h"
+
+typedef struct {
+    const Schema *schema;
+    char *callee;
+    double calls;
+    Numbers total;
+} CountedCall;
+
+typedef struct {
+    const Schema *schema;
+    char *name, *image, *file;
+    double calls;        /* from outside: a recursion counts once */
+    Numbers self, total; /* total includes what it calls */
+    GPtrArray *callees;  /* CountedCall */
+} CountedFunction;
+
+typedef struct {
+    OBSERVATION_MEMBERS;
+    GPtrArray *events; /* "Ir" is the first */
+    Numbers totals;
+    GPtrArray *functions; /* CountedFunction */
+} Counts;
+
+extern const Schema counted_call_schema, counted_function_schema, counts_schema;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Counts, object_free)
+
+/* 0 for an event past the end, as in callgrind's own files. */
+double count_of(const Numbers *counts, size_t event);

@@ -1,0 +1,53 @@
+/* Call stacks sampled from runs that were not timed. */
+#pragma once
+
+#include "model/observation.h"
+
+typedef enum {
+    CODE_NAMED,
+    CODE_UNNAMED,   /* stripped; called "FILE+0xOFFSET" */
+    CODE_GENERATED, /* written to memory at run time */
+    CODE_KERNEL,
+} CodeKind;
+
+#define KERNEL_FUNCTION "[kernel]"
+#define GENERATED_FUNCTION "[generated code]"
+
+typedef struct {
+    const Schema *schema;
+    char *name; /* demangled, with compiler clones folded into their origin */
+    CodeKind kind;
+    char *image;    /* the path of the program or library */
+    char *host;     /* the function that it was inlined into, or "" */
+    char *file;     /* of its source */
+    double address; /* in the image, of it or its host */
+} Function;
+
+enum { NO_CALLER = -1 };
+
+typedef struct {
+    OBSERVATION_MEMBERS;
+    char *sampler;    /* "perf" or "timer" */
+    bool sees_kernel; /* whether time in the kernel yields samples */
+    int runs;
+    GPtrArray *images; /* the paths of all that were mapped to run */
+    GPtrArray *functions;
+
+    /* The tree of calls. A frame's caller comes before it. */
+    Indexes frame_callers, frame_functions, frame_lines;
+
+    Indexes sample_frames, sample_runs;
+    Numbers sample_times;     /* seconds from the start of the run */
+    Numbers sample_addresses; /* in the image of the innermost user function */
+
+    GPtrArray *figures; /* Series that these runs printed, with arrivals; forks are runs */
+} Profile;
+
+extern const Schema function_schema, profile_schema;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Profile, object_free)
+
+const Function *profile_function_of(const Profile *profile, int frame) NEVER_NULL;
+/* The name of the machine-code function that holds it: its host's, or its own. */
+const char *function_holder(const Function *function);
+/* Whether it lies in the C library, the loader or the like, which users cannot mend. */
+bool function_is_system(const Function *function);

@@ -1,0 +1,28 @@
+/* The file in which both samplers leave their raw records, to be unwound after the run. */
+#pragma once
+
+#include <stdint.h>
+
+#define SPOOL_VARIABLE "BENCHWHY_SPOOL"   /* its path; turns the timer sampler on */
+#define PERIOD_VARIABLE "BENCHWHY_PERIOD" /* nanoseconds of CPU time between samples */
+
+enum { SPOOL_REGISTERS = 32, SPOOL_STACK_BYTES = 32 * 1024, SPOOL_LIMIT = 512 * 1024 * 1024 };
+
+typedef enum {
+    SPOOL_EXEC,   /* the process has a new, empty address space */
+    SPOOL_FORK,   /* it has a copy of that of `other` */
+    SPOOL_MAPS,   /* followed by lines as in /proc/PID/maps */
+    SPOOL_SAMPLE, /* followed by SpoolSample and the top of the stack; `other` is 1 in the kernel */
+} SpoolKind;
+
+typedef struct {
+    uint32_t kind;
+    uint32_t size; /* of what follows */
+    uint32_t process, other;
+    uint64_t time; /* CLOCK_MONOTONIC, in nanoseconds; records are not in order */
+} SpoolHeader;
+
+typedef struct {
+    uint64_t pc, sp;
+    uint64_t registers[SPOOL_REGISTERS]; /* by DWARF number */
+} SpoolSample;

@@ -1,0 +1,103 @@
+#include "probes/callgrind.h"
+
+#include "formats/callgrind.h"
+#include "probes/files.h"
+
+#include <glib/gstdio.h>
+#include <math.h>
+#include <string.h>
+
+double counting_seconds(const Record *record, int subject)
+{
+    const double start_up = 0.4, slowdown = 30;
+    return start_up + slowdown * record_typical(record, subject, "user") +
+           record_typical(record, subject, "wall");
+}
+
+static GPtrArray *wrapper_for(const char *folder, const char *const *options)
+{
+    /* To valgrind, a percent sign in a path is a placeholder. */
+    g_autoptr(GString) place = g_string_new(folder);
+    g_string_replace(place, "%", "%%", 0);
+    GPtrArray *words = texts_new();
+    static const char *const fixed[] = {"valgrind",      "--tool=callgrind", "--trace-children=yes",
+                                        "--demangle=no", "--vgdb=no",        "--fair-sched=yes"};
+    for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
+        texts_add(words, "%s", fixed[i]);
+    texts_add(words, "--callgrind-out-file=%s/counts.%%p", place->str);
+    texts_add(words, "--log-file=%s/log.%%p", place->str);
+    for (; options && *options; options++)
+        texts_add(words, "%s", *options);
+    return words;
+}
+
+/* Valgrind writes a plausible file even when it has met an instruction that it cannot run. */
+static bool check_log(const char *log, GError **error)
+{
+    if (strstr(log, "nrecognised instruction") || strstr(log, "unhandled instruction"))
+        return FAIL(error, "valgrind cannot run an instruction in this program (AVX-512, perhaps)");
+    if (strstr(log, "debuginfo reader"))
+        return FAIL(
+            error,
+            "this valgrind cannot read the program's debug information; build with -gdwarf-4");
+    return true;
+}
+
+static bool read_folder(const char *folder, Counts *counts, GError **error)
+{
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, error);
+    if (!entries)
+        return false;
+    for (const char *name; (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_autofree char *text = NULL;
+        if (!g_file_get_contents(path, &text, NULL, error))
+            return false;
+        if (g_str_has_prefix(name, "log")
+                ? !check_log(text, error)
+                : *text && !callgrind_read(text, name_for_people, counts, error))
+            return false;
+    }
+    return true;
+}
+
+static bool count_into(Workbench *bench, const Record *record, int subject, const Twist *twist,
+                       const char *folder, Counts *counts, GError **error)
+{
+    g_auto(Run) run = {0};
+    if (!workbench_run(bench, subject, twist, &run, error))
+        return false;
+    if (run.timed_out)
+        return FAIL(error,
+                    "counting under valgrind did not end within the budget; try --budget %.0f",
+                    10 * ceil(record->budget / 2.5));
+    if (!read_folder(folder, counts, error))
+        return false;
+    if (!run_ended_as_usual(record, subject, &run))
+        return FAIL(error, "under valgrind the command %s", run_ending(&run).text);
+    return count_of(&counts->totals, 0) > 0 || FAIL(error, "valgrind counted nothing");
+}
+
+Counts *count_subject(Workbench *bench, const Record *record, int subject,
+                      const char *const *options, double seconds, GError **error)
+{
+    g_autofree char *valgrind = g_find_program_in_path("valgrind");
+    if (!valgrind) {
+        error_set(error, ERROR_FAILED, "exact counts need valgrind (apt install valgrind)");
+        return NULL;
+    }
+    g_autofree char *folder = workbench_scratch_path(bench, "callgrind", error);
+    if (!folder)
+        return NULL;
+    g_mkdir(folder, 0700);
+    g_autoptr(GPtrArray) wrapper = wrapper_for(folder, options);
+    g_autoptr(GPtrArray) variables = texts_new();
+    texts_add(variables, "DEBUGINFOD_URLS="); /* or valgrind would go to the network */
+    texts_add(variables,
+              "OMP_WAIT_POLICY=passive"); /* threads take turns, so spinning is endless */
+    Twist twist = {.wrapper = wrapper, .variables = variables, .timeout = fmax(seconds, 0.1)};
+    g_autoptr(Counts) counts = object_new(&counts_schema);
+    bool counted = count_into(bench, record, subject, &twist, folder, counts, error);
+    tree_remove(folder);
+    return counted ? g_steal_pointer(&counts) : NULL;
+}

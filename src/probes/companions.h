@@ -1,0 +1,7 @@
+#pragma once
+
+#include "base/error.h"
+
+/* The path of the launcher or the preload library: beside benchwhy in a build folder, and in
+ * ../libexec/benchwhy when installed. */
+char *companion_path(const char *name, GError **error);

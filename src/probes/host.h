@@ -1,0 +1,17 @@
+/* The machine's own state. Nothing here changes it. */
+#pragma once
+
+#include "model/observations/machine.h"
+
+typedef struct HostWatch HostWatch; /* freed with g_free */
+
+HostWatch *host_watch_new(void);
+/* Processor time that was the benchmark's, and so no sign of a busy machine. */
+void host_note_own_work(HostWatch *watch, double seconds);
+/* Times the reference loop, unless that was done a moment ago. */
+void host_sample(HostWatch *watch, int round, Machine *machine);
+void host_summarise(const HostWatch *watch, Machine *machine);
+
+bool host_has_counters(void);
+/* The processor, the kernel and benchwhy's version. */
+void host_describe(GPtrArray *facts);

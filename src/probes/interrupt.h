@@ -1,0 +1,11 @@
+/* Ctrl-C and its kin, as something to poll for. */
+#pragma once
+
+#include "base/error.h"
+
+/* From now on SIGINT, SIGTERM and SIGHUP ask us to stop. */
+void interrupt_catch(void);
+/* Readable once one has come; -1 before interrupt_catch. */
+int interrupt_descriptor(void);
+/* False, with ERROR_INTERRUPTED, once one has come. */
+bool interrupt_check(GError **error);

@@ -1,0 +1,212 @@
+#include "probes/launcher.h"
+
+#include "probes/companions.h"
+#include "probes/interrupt.h"
+#include "probes/stream.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <poll.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { HEARTBEAT_MILLISECONDS = 250 };
+
+struct Launcher {
+    pid_t process;
+    int socket;
+};
+
+static void (*current_heartbeat)(void);
+
+void launcher_set_heartbeat(void (*heartbeat)(void))
+{
+    current_heartbeat = heartbeat;
+}
+
+static int spawn(const char *path, int socket, bool detached, pid_t *process)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, socket, STDIN_FILENO);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, detached ? POSIX_SPAWN_SETPGROUP : 0);
+    char *words[] = {(char *)path, NULL};
+    int failure = posix_spawn(process, path, &actions, &attributes, words, words + 1);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return failure;
+}
+
+Launcher *launcher_new(bool detached, GError **error)
+{
+    g_autofree char *path = companion_path("benchwhy-launcher", error);
+    if (!path)
+        return NULL;
+    int ends[2];
+    pid_t process = 0;
+    int failure = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ? 0 : errno;
+    if (!failure) {
+        failure = spawn(path, ends[1], detached, &process);
+        close(ends[1]);
+        if (!failure)
+            return g_memdup2(&(Launcher){process, ends[0]}, sizeof(Launcher));
+        close(ends[0]);
+    }
+    error_set(error, ERROR_FAILED, "cannot start %s: %s", path, g_strerror(failure));
+    return NULL;
+}
+
+void launcher_free(Launcher *launcher)
+{
+    close(launcher->socket);
+    waitpid(launcher->process, NULL, 0);
+    g_free(launcher);
+}
+
+pid_t launcher_process(const Launcher *launcher)
+{
+    return launcher->process;
+}
+
+static void pack(GString *text, const char *string)
+{
+    g_string_append_len(text, string, (gssize)strlen(string) + 1);
+}
+
+static bool send_request(const Launcher *launcher, const Launch *launch,
+                         const int streams[LAUNCH_STREAMS])
+{
+    LaunchRequest request = launch->request;
+    g_autoptr(GString) text = g_string_new("");
+    pack(text, launch->path);
+    pack(text, launch->folder ? launch->folder : "");
+    FOR_EACH (const char, argument, launch->arguments)
+        pack(text, argument);
+    for (char **variable = launch->variables; *variable; variable++)
+        pack(text, *variable);
+    request.text_size = (uint32_t)text->len;
+    request.argument_count = launch->arguments->len;
+    request.variable_count = g_strv_length(launch->variables);
+
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(LAUNCH_STREAMS * sizeof(int))] = {0};
+    struct iovec parts[] = {{&request, sizeof request}, {text->str, text->len}};
+    struct msghdr message = {.msg_iov = parts,
+                             .msg_iovlen = 2,
+                             .msg_control = control,
+                             .msg_controllen = sizeof control};
+    struct cmsghdr *rights = (struct cmsghdr *)control;
+    rights->cmsg_level = SOL_SOCKET;
+    rights->cmsg_type = SCM_RIGHTS;
+    rights->cmsg_len = CMSG_LEN(LAUNCH_STREAMS * sizeof(int));
+    memcpy(CMSG_DATA(rights), streams, LAUNCH_STREAMS * sizeof(int));
+    return sendmsg(launcher->socket, &message, MSG_NOSIGNAL) ==
+           (ssize_t)(sizeof request + text->len);
+}
+
+/* We hold the pipes' write ends too, so a run that prints nothing never wakes us. */
+static bool await_result(const Launcher *launcher, const Watcher *watcher, Stream *out, Stream *err,
+                         LaunchResult *result)
+{
+    enum { RESULT, INTERRUPT, OUT, ERR, FIXED };
+    size_t count = FIXED + (watcher ? watcher->descriptors.count : 0);
+    const int fixed[] = {launcher->socket, interrupt_descriptor(), out->source, err->source};
+    g_autofree struct pollfd *polls = g_new0(struct pollfd, count);
+    for (size_t i = 0; i < count; i++)
+        polls[i] = (struct pollfd){i < FIXED || !watcher ? fixed[i % FIXED]
+                                                         : watcher->descriptors.at[i - FIXED],
+                                   POLLIN, 0};
+
+    while (!polls[RESULT].revents) {
+        if (poll(polls, count, current_heartbeat ? HEARTBEAT_MILLISECONDS : -1) < 0)
+            continue;
+        if (polls[INTERRUPT].revents) {
+            kill(launcher->process, LAUNCH_ABORT_SIGNAL);
+            polls[INTERRUPT].fd = -1;
+        }
+        if (polls[OUT].revents)
+            stream_read(out);
+        if (polls[ERR].revents)
+            stream_read(err);
+        if (watcher)
+            watcher->serve(watcher->data);
+        if (current_heartbeat)
+            current_heartbeat();
+    }
+    return recv(launcher->socket, result, sizeof *result, MSG_WAITALL) == sizeof *result;
+}
+
+double counter_value(CounterReading reading)
+{
+    if (reading.running == 0)
+        return NAN;
+    return round((double)reading.value * (double)reading.enabled / (double)reading.running);
+}
+
+static double seconds_of(struct timeval time)
+{
+    return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
+}
+
+static void fill_run(const LaunchResult *result, Run *run)
+{
+    const struct rusage *usage = &result->usage;
+    int status = result->wait_status;
+    double *metrics = run->metrics;
+    run->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    run->timed_out = result->timed_out;
+    run->left_running = result->left_running;
+    run->leftovers_killed = result->leftovers_killed;
+    run->lingered = result->lingered;
+    run->started = result->started;
+    metrics[METRIC_WALL] = round(result->wall * 1e9) / 1e9;
+    metrics[METRIC_USER] = seconds_of(usage->ru_utime);
+    metrics[METRIC_SYSTEM] = seconds_of(usage->ru_stime);
+    metrics[METRIC_CPU] = metrics[METRIC_USER] + metrics[METRIC_SYSTEM];
+    metrics[METRIC_MEMORY] = 1024 * (double)usage->ru_maxrss;
+    metrics[METRIC_MINOR_FAULTS] = (double)usage->ru_minflt;
+    metrics[METRIC_MAJOR_FAULTS] = (double)usage->ru_majflt;
+    metrics[METRIC_VOLUNTARY_SWITCHES] = (double)usage->ru_nvcsw;
+    metrics[METRIC_INVOLUNTARY_SWITCHES] = (double)usage->ru_nivcsw;
+    metrics[METRIC_DISK_READ] = 512 * (double)usage->ru_inblock;
+    metrics[METRIC_DISK_WRITTEN] = 512 * (double)usage->ru_oublock;
+    metrics[METRIC_EXIT_STATUS] = run->signal ? 128 + run->signal : WEXITSTATUS(status);
+    for (int i = 0; i < LAUNCH_COUNTERS; i++)
+        metrics[METRIC_CYCLES + i] = counter_value(result->counters[i]);
+}
+
+bool launcher_run(Launcher *launcher, const Launch *launch, Run *run, GError **error)
+{
+    g_auto(Stream) out = {0};
+    g_auto(Stream) err = {0};
+    if (!interrupt_check(error) || !stream_open(launch->output, STDOUT_FILENO, &out, error) ||
+        !stream_open(launch->errors, STDERR_FILENO, &err, error))
+        return false;
+    const char *input_path = launch->input ? launch->input : "/dev/null";
+    int input = open(input_path, O_RDONLY | O_CLOEXEC);
+    if (input < 0)
+        return FAIL(error, "cannot read %s: %s", input_path, g_strerror(errno));
+
+    LaunchResult result;
+    bool answered = send_request(launcher, launch, (int[]){input, out.sink, err.sink}) &&
+                    await_result(launcher, launch->watcher, &out, &err, &result);
+    close(input);
+    if (!interrupt_check(error))
+        return false;
+    if (!answered)
+        return FAIL(error, "the launcher was killed");
+    if (result.start_error)
+        return FAIL(error, "cannot run %s: %s%s", launch->path, g_strerror(result.start_error),
+                    result.start_error == ENOENT || result.start_error == ENOEXEC
+                        ? " (check its #! line, or that it was built for this system)"
+                        : "");
+    fill_run(&result, run);
+    stream_finish(&out, result.started, &run->out);
+    stream_finish(&err, result.started, &run->err);
+    return true;
+}

@@ -1,0 +1,43 @@
+/* benchwhy's end of the launcher. Everything it started is killed when it is freed. */
+#pragma once
+
+#include "inquiry/lab.h"
+#include "launcher/protocol.h"
+
+#include <sys/types.h>
+
+typedef struct Launcher Launcher;
+
+/* Further descriptors to serve while a run goes on. */
+typedef struct {
+    Indexes descriptors;
+    void (*serve)(void *data);
+    void *data;
+} Watcher;
+
+typedef struct {
+    const char *path;
+    const GPtrArray *arguments;
+    char **variables;
+    const char *folder;          /* NULL or "" for ours */
+    const char *input;           /* a path; NULL for none */
+    const char *output, *errors; /* as for stream_open */
+    LaunchRequest request;       /* its sizes are filled in for you */
+    const Watcher *watcher;      /* or NULL */
+} Launch;
+
+/* A detached one is out of reach of signals to our process group, and of the terminal. */
+Launcher *launcher_new(bool detached, GError **error);
+void launcher_free(Launcher *launcher);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launcher, launcher_free)
+pid_t launcher_process(const Launcher *launcher);
+
+/* Fails if the program cannot be started, or on an interrupt. The request's counters, if any, are
+ * read into the metrics from METRIC_CYCLES on. */
+bool launcher_run(Launcher *launcher, const Launch *launch, Run *run, GError **error);
+
+/* Called a few times a second during any run. */
+void launcher_set_heartbeat(void (*heartbeat)(void));
+
+/* The count, scaled up if the counter had to take turns; NaN if it never ran. */
+double counter_value(CounterReading reading);

@@ -1,0 +1,106 @@
+#include "probes/sampling.h"
+
+#include "inquiry/figures.h"
+#include "preload/spool.h"
+#include "probes/perf_sampler.h"
+#include "probes/spool_reader.h"
+#include "probes/stream.h"
+
+#include <errno.h>
+#include <math.h>
+#include <unistd.h>
+
+enum { ENOUGH_SAMPLES = 3000 };
+/* Odd, so that samples do not fall in step with the program's own rhythms. */
+static const double SHORTEST_PERIOD = 251e-6;
+
+typedef struct {
+    Workbench *bench;
+    const Record *record;
+    int subject;
+    Twist twist;
+    char *spool_path;
+    PerfSampler *perf; /* NULL for the timer */
+    Profile *profile;
+    ProfileBuilder *builder;
+} Session;
+
+static bool sample_run(const Session *session, GError **error)
+{
+    unlink(session->spool_path);
+    FILE *spool = fopen(session->spool_path, "w+e");
+    if (!spool)
+        return FAIL(error, "cannot write %s: %s", session->spool_path, g_strerror(errno));
+    Twist twist = session->twist;
+    twist.watcher = session->perf ? perf_sampler_watcher(session->perf, spool) : NULL;
+    g_auto(Run) run = {0};
+    bool ran = workbench_run(session->bench, session->subject, &twist, &run, error);
+    if (ran && run_ended_as_usual(session->record, session->subject, &run)) {
+        spool_replay(spool, run.started, session->bench->images, session->builder);
+        g_autoptr(GPtrArray) figures = run_figures(&run, session->bench->captures);
+        FOR_EACH (const Series, figure, figures)
+            figures_append(session->profile->figures, figure, session->profile->runs);
+        session->profile->runs++;
+    } else if (ran && session->profile->runs == 0) {
+        ran = FAIL(error, "the sampled run %s", run_ending(&run).text);
+    }
+    fclose(spool);
+    unlink(session->spool_path);
+    return ran;
+}
+
+static bool sample_runs(const Session *session, double seconds, GError **error)
+{
+    const Profile *profile = session->profile;
+    double start = seconds_now();
+    for (int tries = 1;; tries++) {
+        if (!sample_run(session, error))
+            return false;
+        if (!session->perf && profile->sample_frames.count == 0 && tries >= 100)
+            break;
+        if (profile->sample_frames.count >= ENOUGH_SAMPLES ||
+            (seconds_now() - start) * (tries + 1) / tries > seconds)
+            break;
+    }
+    if (profile->sample_frames.count > 0)
+        return true;
+    if (session->perf)
+        return FAIL(error, "no samples came: the program is setuid, or hardly runs");
+    return FAIL(
+        error,
+        "the timer sampler got no samples: the program is static or setuid, or hardly "
+        "runs; perf_event_open (sysctl kernel.perf_event_paranoid=2) can sample static ones");
+}
+
+Profile *sample_subject(Workbench *bench, const Record *record, int subject, const Twist *twist,
+                        double seconds, GError **error)
+{
+    g_autofree char *spool_path = workbench_scratch_path(bench, "spool", error);
+    if (!spool_path)
+        return NULL;
+    double period = fmax(SHORTEST_PERIOD, record_typical(record, subject, "cpu") / ENOUGH_SAMPLES);
+    bool needs_perf = g_str_equal(bench->sampler, "perf");
+    g_autoptr(PerfSampler) perf = g_str_equal(bench->sampler, "timer")
+                                      ? NULL
+                                      : perf_sampler_new(launcher_process(bench->launcher), period,
+                                                         needs_perf ? error : NULL);
+    if (needs_perf && !perf)
+        return NULL;
+
+    g_autoptr(GPtrArray) variables = texts_new();
+    if (twist->variables)
+        texts_add_all(variables, twist->variables);
+    if (!perf) {
+        texts_add(variables, SPOOL_VARIABLE "=%s", spool_path);
+        texts_add(variables, PERIOD_VARIABLE "=%.0f", period * 1e9);
+    }
+    g_autoptr(Profile) profile = object_new(&profile_schema);
+    text_set(&profile->sampler, perf ? "perf" : "timer");
+    /* A timer's signal waits for the return from the kernel, so the caller is charged. */
+    profile->sees_kernel = !perf || perf_sampler_sees_kernel(perf);
+    g_autoptr(ProfileBuilder) builder = profile_builder_new(profile);
+    Session session = {bench, record, subject, *twist, spool_path, perf, profile, builder};
+    session.twist.variables = variables;
+    session.twist.preloads |= !perf;
+    return sample_runs(&session, seconds, error) ? g_steal_pointer(&profile) : NULL;
+}

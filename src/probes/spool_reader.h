@@ -1,0 +1,9 @@
+#pragma once
+
+#include "probes/profile_builder.h"
+
+#include <stdio.h>
+
+/* Replays one run's raw records in order of time, unwinding each sample. `started` is when the run
+ * began. A cut-off spool gives what it holds. */
+void spool_replay(FILE *spool, double started, Images *images, ProfileBuilder *builder);

@@ -1,0 +1,56 @@
+/* The real Lab: runs the programs, with their hooks, through the launcher. */
+#pragma once
+
+#include "binary/image.h"
+#include "probes/host.h"
+#include "probes/launcher.h"
+#include "probes/program.h"
+
+typedef struct {
+    Lab lab; /* first, so that a probe can turn its Lab back into this */
+
+    /* The caller may set these before the first run. */
+    const char *shell;   /* for hooks, as for program_add */
+    const char *sampler; /* "auto", "perf" or "timer" */
+    double timeout;      /* for each run; 0 for none */
+    const GPtrArray *captures;
+
+    GPtrArray *programs; /* one for each subject */
+    Launcher *launcher, *hook_launcher;
+    const Program *staged; /* whose setup is in force */
+    bool lacks_counters;
+    HostWatch *host;
+    Images *images;
+    char *scratch;
+} Workbench;
+
+/* How a probe's run differs from a timed one. All of it is optional. */
+typedef struct {
+    const GPtrArray *wrapper;   /* words to put in front */
+    const GPtrArray *variables; /* "NAME=VALUE" */
+    const char *executable;     /* to run in place of the program's own, under the same name */
+    bool preloads;              /* load the preload library */
+    bool fixed_addresses;
+    double timeout;
+    const Watcher *watcher;
+} Twist;
+
+Workbench *workbench_new(GPtrArray *programs, GError **error);
+/* Kills whatever is still running, and removes the scratch folder. */
+void workbench_free(Workbench *bench);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workbench, workbench_free)
+
+static inline Workbench *workbench_of(Lab *lab)
+{
+    return (Workbench *)lab;
+}
+
+const Program *workbench_program(const Workbench *bench, int subject) NEVER_NULL;
+bool workbench_run(Workbench *bench, int subject, const Twist *twist, Run *run, GError **error);
+/* Whether the run ended as the subject's timed runs did. */
+bool run_ended_as_usual(const Record *record, int subject, const Run *run);
+/* Runs the cleanup that is due. */
+bool workbench_tidy(Workbench *bench, GError **error);
+
+/* A path in a folder that lasts as long as the workbench. */
+char *workbench_scratch_path(Workbench *bench, const char *name, GError **error);
