@@ -7,6 +7,8 @@
 #include "rules/diagnose.h"
 #include "rules/rule.h"
 
+#include <math.h>
+
 static const Option options[] = {
     {"json", 0, OPTION_FLAG, NULL, NULL, "print the report as JSON"},
     {"all", 0, OPTION_FLAG, NULL, NULL, "show every finding and benchmark, not the first few"},
@@ -64,6 +66,27 @@ static bool should_fail(const Arguments *arguments, const Report *report)
     return false;
 }
 
+static int by_result(const void *a, const void *b, void *record)
+{
+    double results[2];
+    for (int i = 0; i < 2; i++) {
+        const Subject *subject = record_subject(record, *(const int *)(i == 0 ? a : b));
+        const Series *judged = *subject->failure ? NULL : subject_judged(subject);
+        double sign = judged && judged->better == BETTER_HIGHER ? -1 : 1;
+        results[i] = judged ? sign * series_typical(judged) : INFINITY;
+    }
+    return order_of(results[0], results[1]);
+}
+
+static void sort_as_asked(const Arguments *arguments, Report *report)
+{
+    const char *order = arguments_text(arguments, "sort");
+    Indexes *listed = &report->listed;
+    if (order && !g_str_equal(order, "command") &&
+        (listed->count > 2 || !g_str_equal(order, "auto")))
+        qsort_r(listed->at, listed->count, sizeof *listed->at, by_result, (void *)report->record);
+}
+
 static char *render_as_asked(const Arguments *arguments, const Report *report)
 {
     const char *manner = arguments_text(arguments, "style");
@@ -97,6 +120,7 @@ Status reporting_finish(const Arguments *arguments, const Record *record, GError
     bool is_saved = !path || file_replace(path, saved, error);
 
     g_autoptr(Report) report = diagnose(record, NULL);
+    sort_as_asked(arguments, report);
     g_autofree char *text = render_as_asked(arguments, report);
     if (!terminal_print(text, is_saved ? error : NULL) || !is_saved)
         return STATUS_FAILED;

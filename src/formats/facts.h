@@ -12,3 +12,5 @@
 #define FACT_DEBUG "debug"         /* what shows that the measured code was not optimised */
 #define FACT_DEBUG_HARNESS "debug-harness"   /* the same for the harness's library alone */
 #define FACT_PARTLY_COUNTED "partly-counted" /* the least share of the time that a counter ran */
+#define FACT_OUTPUT "output"         /* where a command's output went, as --output says it */
+#define FACT_PLAIN_NAME "plain-name" /* without the parameters that were added to tell it apart */

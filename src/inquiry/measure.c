@@ -85,11 +85,12 @@ static void retire_slow_start(Sitting *sitting)
 
 static int least_runs(const Sitting *sitting)
 {
-    if (sitting->plan->least_runs != AUTOMATIC)
-        return sitting->plan->least_runs;
-    if (sitting->count == 1)
-        return USUAL_LEAST_RUNS;
-    return MAX(USUAL_LEAST_RUNS, (int)fewest_useful_rounds(sitting->record));
+    const Plan *plan = sitting->plan;
+    if (plan->least_runs != AUTOMATIC)
+        return MAX(1, plan->least_runs);
+    int useful = sitting->count == 1 ? 0 : (int)fewest_useful_rounds(sitting->record);
+    return MIN(MAX(USUAL_LEAST_RUNS, useful),
+               plan->most_runs == AUTOMATIC ? G_MAXINT : plan->most_runs);
 }
 
 static void announce(const Sitting *sitting)

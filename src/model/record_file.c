@@ -30,3 +30,13 @@ bool record_from_json(json_object *json, Record *record, GError **error)
     g_prefix_error(error, "damaged record: ");
     return false;
 }
+
+json_object *facts_to_json(const GPtrArray *facts)
+{
+    json_object *json = json_object_new_object();
+    FOR_EACH (const Fact, fact, facts) {
+        g_autofree char *name = g_utf8_make_valid(fact->name, -1);
+        json_object_object_add(json, name, json_text(fact->value));
+    }
+    return json;
+}

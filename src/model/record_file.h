@@ -9,3 +9,6 @@ char *record_to_text(const Record *record);
 bool json_is_record(json_object *json);
 /* Fills a new record. */
 bool record_from_json(json_object *json, Record *record, GError **error);
+
+/* An object with a member for each Fact. */
+json_object *facts_to_json(const GPtrArray *facts);

@@ -117,10 +117,10 @@ static bool await_result(const Launcher *launcher, const Watcher *watcher, Strea
     size_t count = FIXED + (watcher ? watcher->descriptors.count : 0);
     const int fixed[] = {launcher->socket, interrupt_descriptor(), out->source, err->source};
     g_autofree struct pollfd *polls = g_new0(struct pollfd, count);
-    for (size_t i = 0; i < count; i++)
-        polls[i] = (struct pollfd){i < FIXED || !watcher ? fixed[i % FIXED]
-                                                         : watcher->descriptors.at[i - FIXED],
-                                   POLLIN, 0};
+    for (size_t i = 0; i < FIXED; i++)
+        polls[i] = (struct pollfd){fixed[i], POLLIN, 0};
+    for (size_t i = 0; watcher && i < watcher->descriptors.count; i++)
+        polls[FIXED + i] = (struct pollfd){watcher->descriptors.at[i], POLLIN, 0};
 
     while (!polls[RESULT].revents) {
         if (poll(polls, count, current_heartbeat ? HEARTBEAT_MILLISECONDS : -1) < 0)

@@ -1,10 +1,10 @@
 #include "probes/sampling.h"
 
 #include "inquiry/figures.h"
+#include "launcher/clock.h"
 #include "preload/spool.h"
 #include "probes/perf_sampler.h"
 #include "probes/spool_reader.h"
-#include "probes/stream.h"
 
 #include <errno.h>
 #include <math.h>
@@ -52,14 +52,14 @@ static bool sample_run(const Session *session, GError **error)
 static bool sample_runs(const Session *session, double seconds, GError **error)
 {
     const Profile *profile = session->profile;
-    double start = seconds_now();
+    double start = monotonic_seconds();
     for (int tries = 1;; tries++) {
         if (!sample_run(session, error))
             return false;
         if (!session->perf && profile->sample_frames.count == 0 && tries >= 100)
             break;
         if (profile->sample_frames.count >= ENOUGH_SAMPLES ||
-            (seconds_now() - start) * (tries + 1) / tries > seconds)
+            (monotonic_seconds() - start) * (tries + 1) / tries > seconds)
             break;
     }
     if (profile->sample_frames.count > 0)

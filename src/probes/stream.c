@@ -1,16 +1,13 @@
 #include "probes/stream.h"
 
+#include "launcher/clock.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
 enum { HEAD_BYTES = 768 * 1024, TAIL_BYTES = 128 * 1024, PIPE_BYTES = 1024 * 1024 };
-
-double seconds_now(void)
-{
-    return (double)g_get_monotonic_time() * 1e-6;
-}
 
 static int open_sink(const char *where, int own)
 {
@@ -38,7 +35,7 @@ bool stream_open(const char *where, int own, Stream *stream, GError **error)
 
 static void date_lines(Stream *stream, const char *bytes, size_t size)
 {
-    double now = seconds_now();
+    double now = monotonic_seconds();
     for (size_t i = 0; i < size; i++)
         if (bytes[i] == '\n')
             numbers_add(&stream->arrivals, now);

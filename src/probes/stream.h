@@ -19,6 +19,3 @@ bool stream_read(Stream *stream);
 void stream_finish(Stream *stream, double started, Output *output);
 void stream_clear(Stream *stream);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Stream, stream_clear)
-
-/* CLOCK_MONOTONIC, which the launcher and the samplers use too. */
-double seconds_now(void);

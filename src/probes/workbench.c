@@ -1,9 +1,9 @@
 #include "probes/workbench.h"
 
+#include "launcher/clock.h"
 #include "probes/companions.h"
 #include "probes/files.h"
 #include "probes/probe.h"
-#include "probes/stream.h"
 
 #include <linux/perf_event.h>
 #include <math.h>
@@ -179,7 +179,7 @@ bool run_ended_as_usual(const Record *record, int subject, const Run *run)
 
 static double now(Lab *lab G_GNUC_UNUSED)
 {
-    return seconds_now();
+    return monotonic_seconds();
 }
 
 static void watch(Lab *lab, int round, Machine *machine)

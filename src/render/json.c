@@ -1,6 +1,6 @@
 #include "render/render.h"
 
-#include "model/object_json.h"
+#include "model/record_file.h"
 
 #include <math.h>
 
@@ -23,16 +23,6 @@ static json_object *array_of(const GPtrArray *items, json_object *(*convert)(con
     FOR_EACH (const void, item, items)
         json_object_array_add(array, convert(item));
     return array;
-}
-
-static json_object *facts_to_json(const GPtrArray *facts)
-{
-    json_object *json = json_object_new_object();
-    FOR_EACH (const Fact, fact, facts) {
-        g_autofree char *name = g_utf8_make_valid(fact->name, -1);
-        put(json, name, json_text(fact->value));
-    }
-    return json;
 }
 
 static json_object *series_to_json(const void *item)

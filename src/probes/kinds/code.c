@@ -69,13 +69,10 @@ static bool observe(Lab *lab, Record *record, int subject, const char *key,
     return true;
 }
 
-/* It comes after every profile that is asked for, since it looks up their functions too. */
-static double cost(const Record *record, int subject G_GNUC_UNUSED, const char *key G_GNUC_UNUSED)
+static double cost(const Record *record G_GNUC_UNUSED, int subject G_GNUC_UNUSED,
+                   const char *key G_GNUC_UNUSED)
 {
-    double dearest = 0;
-    for (int id = 0; id < record_subject_count(record); id++)
-        dearest += MAX(0.3, record_typical(record, id, "wall"));
-    return 0.1 + dearest;
+    return 0.1;
 }
 
 const Probe probe_code = {&code_schema, "reading machine code", true, cost, observe};

@@ -1,0 +1,34 @@
+#include "cli/exporting.h"
+#include "cli/reporting.h"
+#include "cli/run_options.h"
+#include "cli/session.h"
+
+static bool conduct(Session *session, GError **error)
+{
+    session->plan.judges_printed = true;
+    session->plan.compares_output = true;
+    session->plan.survives_failures = true;
+    bool is_alone = record_subject_count(session->record) == 1;
+    return session_investigate(session, is_alone ? 0.15 : 0.3, error);
+}
+
+static Status run(const Arguments *arguments, GError **error)
+{
+    return session_run(arguments, &(Procedure){JOB_EXPLAIN, 30, NULL, conduct}, error);
+}
+
+const Command command_explain = {
+    .name = "explain",
+    .operands = "CMD [CMD...]",
+    .question = "Can I trust this benchmark? Why do these differ?",
+    .description =
+        "Times the commands as `time` does, then spends the rest of its budget of 30 seconds on "
+        "finding the cause of any difference from the first. One command is audited alone. A time "
+        "or rate that the commands print is judged in place of their own time.\n"
+        "  benchwhy explain ./old ./new\n"
+        "  benchwhy explain './bench --size 1000'\n"
+        "Build with -g to have inlined functions, source lines and compiler options named.",
+    .groups = {&timing_options, &probing_options, &command_options, &parameter_options,
+               &report_options, &export_options},
+    .run = run,
+};

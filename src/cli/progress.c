@@ -1,0 +1,61 @@
+#include "cli/progress.h"
+
+#include "cli/terminal.h"
+#include "launcher/clock.h"
+#include "probes/launcher.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <unistd.h>
+
+enum { BAR_WIDTH = 20 };
+static const double REDRAW_SECONDS = 0.1;
+
+static struct {
+    bool is_shown;
+    double began, ends, drawn;
+    char doing[160];
+} progress;
+
+static void draw(void)
+{
+    double now = monotonic_seconds(), left = fmax(0, progress.ends - now);
+    if (!progress.is_shown || now - progress.drawn < REDRAW_SECONDS)
+        return;
+    progress.drawn = now;
+    int done = (int)(BAR_WIDTH * (now - progress.began) / (now - progress.began + left + 1e-9));
+    g_autofree char *bar = g_strnfill(BAR_WIDTH, '-');
+    for (int i = 0; i < done; i++)
+        bar[i] = '#';
+    g_autofree char *line =
+        left > 0 ? g_strdup_printf("[%s] up to %.0f s left: %s", bar, ceil(left), progress.doing)
+                 : g_strdup_printf("[%s] %s", bar, progress.doing);
+    g_autofree char *fitted = text_shortened(line, terminal_width(STDERR_FILENO) - 1);
+    fprintf(stderr, "\r%s\033[K", fitted);
+}
+
+void progress_begin(const Arguments *arguments)
+{
+    static const char *const with_bar[] = {"auto", "full", "nocolor", NULL};
+    bool shares_terminal = arguments_given(arguments, "show-output") ||
+                           texts_contain(arguments_texts(arguments, "output"), "inherit");
+    progress.is_shown = isatty(STDERR_FILENO) && !shares_terminal &&
+                        g_strcmp0(g_getenv("TERM"), "dumb") != 0 &&
+                        text_position(with_bar, arguments_text(arguments, "style")) >= 0;
+    progress.began = monotonic_seconds();
+    launcher_set_heartbeat(progress.is_shown ? draw : NULL);
+}
+
+void progress_announce(const char *doing, double seconds_left)
+{
+    g_strlcpy(progress.doing, doing, sizeof progress.doing);
+    progress.ends = monotonic_seconds() + seconds_left;
+    draw();
+}
+
+void progress_end(void)
+{
+    if (progress.is_shown)
+        fputs("\r\033[K", stderr);
+    progress.is_shown = false;
+}

@@ -1,0 +1,9 @@
+/* One line on standard error, if that is a terminal: what is going on, and the time left. */
+#pragma once
+
+#include "cli/options.h"
+
+void progress_begin(const Arguments *arguments);
+void progress_announce(const char *doing, double seconds_left);
+/* Leaves the line empty. */
+void progress_end(void);

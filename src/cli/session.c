@@ -1,0 +1,155 @@
+#include "cli/session.h"
+
+#include "cli/exporting.h"
+#include "cli/progress.h"
+#include "cli/reporting.h"
+#include "cli/suite.h"
+#include "inquiry/figures.h"
+#include "inquiry/inquire.h"
+#include "inquiry/measure.h"
+#include "model/observations/runs.h"
+#include "probes/interrupt.h"
+
+#include <math.h>
+
+static int count_or_automatic(const Arguments *arguments, const char *name)
+{
+    return arguments_given(arguments, name) ? (int)arguments_number(arguments, name) : AUTOMATIC;
+}
+
+static bool plan_runs(const Arguments *arguments, Plan *plan, GError **error)
+{
+    int runs = count_or_automatic(arguments, "runs");
+    plan->least_runs = count_or_automatic(arguments, "min-runs");
+    plan->most_runs = count_or_automatic(arguments, "max-runs");
+    plan->warmup_runs = count_or_automatic(arguments, "warmup");
+    if (runs != AUTOMATIC && (plan->least_runs != AUTOMATIC || plan->most_runs != AUTOMATIC))
+        return FAIL_USAGE(error, "--runs does not go with --min-runs or --max-runs");
+    if (runs != AUTOMATIC)
+        plan->least_runs = plan->most_runs = runs;
+    if (plan->most_runs == AUTOMATIC)
+        return true;
+    if (plan->most_runs < MAX(1, plan->least_runs))
+        return FAIL_USAGE(error, "the most runs must be at least 1, and at least --min-runs");
+    /* Whoever limits the runs may be counting them. */
+    plan->warmup_runs = MAX(0, plan->warmup_runs);
+    return true;
+}
+
+static bool plan_failures(const Arguments *arguments, Plan *plan, GError **error)
+{
+    const char *codes = arguments_text(arguments, "ignore-failure");
+    plan->ignores_any_status = codes && (!*codes || g_str_equal(codes, "all-non-zero"));
+    plan->survives_failures = plan->ignores_any_status;
+    g_auto(GStrv) words = g_strsplit(codes && !plan->ignores_any_status ? codes : "", ",", -1);
+    for (char **word = words; *word; word++) {
+        guint64 status = 0;
+        if (!g_ascii_string_to_unsigned(g_strstrip(*word), 10, 0, 255, &status, NULL))
+            return FAIL_USAGE(error, "--ignore-failure takes exit codes, as in 1,2, not '%s'",
+                              codes);
+        indexes_add(&plan->ignored_statuses, (int)status);
+    }
+    return true;
+}
+
+static bool read_plan(Session *session, const Procedure *procedure, GError **error)
+{
+    const Arguments *arguments = session->arguments;
+    Record *record = session->record;
+    Plan *plan = &session->plan;
+    record->budget = arguments_given(arguments, "budget") ? arguments_number(arguments, "budget")
+                                                          : procedure->budget;
+    text_set(&record->metric, arguments_text(arguments, "metric"));
+    plan->seconds = record->budget;
+    plan->seed = arguments_given(arguments, "seed") ? (guint32)arguments_number(arguments, "seed")
+                                                    : g_random_int() & G_MAXINT;
+    g_autofree char *seed = g_strdup_printf("%u", plan->seed);
+    facts_set(record->facts, "seed", seed);
+    FOR_EACH (const char, text, arguments_texts(arguments, "capture")) {
+        Capture *capture = capture_parse(text, error);
+        if (!capture)
+            return false;
+        g_ptr_array_add(plan->captures, capture);
+    }
+    return plan_runs(arguments, plan, error) && plan_failures(arguments, plan, error);
+}
+
+static bool open_bench(Session *session, GError **error)
+{
+    const Arguments *arguments = session->arguments;
+    interrupt_catch();
+    Workbench *bench = session->bench = workbench_new(session->programs, error);
+    if (!bench)
+        return false;
+    bench->shell = arguments_text(arguments, "shell");
+    bench->captures = session->plan.captures;
+    bench->lab.announce = progress_announce;
+    if (arguments_given(arguments, "sampler"))
+        bench->sampler = arguments_text(arguments, "sampler");
+    if (arguments_given(arguments, "timeout"))
+        bench->timeout = arguments_number(arguments, "timeout");
+    else if (session->record->job != JOB_TIME)
+        bench->timeout = fmax(60, 10 * session->record->budget);
+    session->deadline = bench->lab.now(&bench->lab) + session->record->budget;
+    host_describe(session->record->facts);
+    return true;
+}
+
+bool session_investigate(Session *session, double timing_share, GError **error)
+{
+    Plan plan = session->plan;
+    plan.seconds = timing_share * session->plan.seconds;
+    plan.reserved = session->plan.seconds - plan.seconds;
+    Lab *lab = &session->bench->lab;
+    return measure(lab, &plan, session->record, error) &&
+           inquire(lab, session->record, session->deadline, error);
+}
+
+static bool has_anything_to_report(const Record *record)
+{
+    FOR_EACH (const Observation, observation, record->observations)
+        if (observation->schema == &runs_schema && ((const Runs *)observation)->attempts > 0)
+            return true;
+    return false;
+}
+
+static Status conduct_and_report(Session *session, const Procedure *procedure, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    progress_begin(session->arguments);
+    bool completed = procedure->conduct(session, &failure);
+    session->record->interrupted = error_is(failure, ERROR_INTERRUPTED);
+    workbench_tidy(session->bench, completed ? &failure : NULL);
+    g_clear_pointer(&session->bench, workbench_free);
+    progress_end();
+
+    Status status = STATUS_FAILED;
+    if (completed || (!error_is(failure, ERROR_USAGE) && has_anything_to_report(session->record))) {
+        exports_write(session->arguments, session->record, failure ? NULL : &failure);
+        status = reporting_finish(session->arguments, session->record, failure ? NULL : &failure);
+    }
+    if (failure)
+        g_propagate_error(error, g_steal_pointer(&failure));
+    return status;
+}
+
+static bool gather(Session *session, const Procedure *procedure, GError **error)
+{
+    if (procedure->gather)
+        return procedure->gather(session, error);
+    return suite_read(session->arguments, session->record, session->programs, error);
+}
+
+Status session_run(const Arguments *arguments, const Procedure *procedure, GError **error)
+{
+    g_autoptr(Record) record = record_new(procedure->job);
+    g_autoptr(GPtrArray) programs = objects_new();
+    g_autoptr(GPtrArray) captures = g_ptr_array_new_with_free_func(capture_free);
+    Session session = {arguments, record, programs, .plan.captures = captures};
+    bool is_ready = read_plan(&session, procedure, error) && gather(&session, procedure, error) &&
+                    reporting_begin(arguments, record, error) && exports_check(arguments, error) &&
+                    open_bench(&session, error);
+    Status status = is_ready ? conduct_and_report(&session, procedure, error) : STATUS_FAILED;
+    indexes_clear(&session.plan.ignored_statuses);
+    return status;
+}
