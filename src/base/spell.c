@@ -1,5 +1,6 @@
 #include "base/spell.h"
 
+#include "base/text.h"
 #include "base/units.h"
 
 #include <glib.h>
@@ -111,4 +112,14 @@ Phrase spell_ratio(double ratio)
     if (fabs(ratio - 1) < 0.1)
         return phrase("%.3fx", ratio);
     return phrase("%sx", spell_number(ratio).text);
+}
+
+Phrase phrase_of(const char *text, int width)
+{
+    Phrase out;
+    for (;; width /= 2) {
+        g_autofree char *shortened = text_shortened(text, width);
+        if (g_strlcpy(out.text, shortened, sizeof out.text) < sizeof out.text)
+            return out;
+    }
 }

@@ -13,3 +13,6 @@ Phrase spell_quantity(double value, const char *unit); /* rescaled: 13.1 GB/s, 1
 Phrase spell_share(double share);                      /* 96%, 0.2% */
 Phrase spell_change(double ratio);                     /* +1.1%, -0.9% */
 Phrase spell_ratio(double ratio);                      /* 1.71x, 1.021x, 120x */
+
+/* Any text, printable and at most that wide. */
+Phrase phrase_of(const char *text, int width);

@@ -138,3 +138,14 @@ void finding_suggest(Finding *finding, const char *first, ...)
         texts_add(finding->next, "%s", word);
     va_end(arguments);
 }
+
+const Comparison *report_largest_change(const Report *report, int subject)
+{
+    const Comparison *largest = NULL;
+    FOR_EACH (const Comparison, comparison, report->comparisons)
+        if ((subject == NO_SUBJECT || comparison->subject == subject) && comparison->judged &&
+            verdict_differs(comparison->verdict) &&
+            (!largest || fabs(log(comparison->ratio)) > fabs(log(largest->ratio))))
+            largest = comparison;
+    return largest;
+}

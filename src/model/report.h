@@ -82,6 +82,8 @@ Comparison *report_add_comparison(Report *report, int base, int subject, const c
     NEVER_NULL;
 /* NULL if that subject was not compared in that metric. */
 const Comparison *report_comparison(const Report *report, int subject, const char *metric);
+/* The judged comparison of that subject, or of any, that differs most; NULL if none does. */
+const Comparison *report_largest_change(const Report *report, int subject);
 /* The first confirmed or likely finding of a rule, or of any when `rule` is NULL. */
 const Finding *report_found(const Report *report, const char *rule);
 

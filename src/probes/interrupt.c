@@ -33,6 +33,13 @@ int interrupt_descriptor(void)
     return descriptor;
 }
 
+void interrupt_forget(void)
+{
+    eventfd_t count = 0;
+    interrupted = false;
+    eventfd_read(descriptor, &count);
+}
+
 bool interrupt_check(GError **error)
 {
     if (interrupted)

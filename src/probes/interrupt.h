@@ -9,3 +9,6 @@ void interrupt_catch(void);
 int interrupt_descriptor(void);
 /* False, with ERROR_INTERRUPTED, once one has come. */
 bool interrupt_check(GError **error);
+
+/* So that cleaning up can run commands, until the next one comes. */
+void interrupt_forget(void);

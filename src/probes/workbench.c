@@ -3,6 +3,7 @@
 #include "launcher/clock.h"
 #include "probes/companions.h"
 #include "probes/files.h"
+#include "probes/interrupt.h"
 #include "probes/probe.h"
 
 #include <linux/perf_event.h>
@@ -66,6 +67,11 @@ static bool run_hook(Workbench *bench, const Program *program, const char *kind,
 bool workbench_tidy(Workbench *bench, GError **error)
 {
     const Program *staged = g_steal_pointer(&bench->staged);
+    if (!interrupt_check(NULL)) {
+        /* Ctrl-C reached the hooks' launcher too. */
+        g_clear_pointer(&bench->hook_launcher, launcher_free);
+        interrupt_forget();
+    }
     return !staged || run_hook(bench, staged, "cleanup", staged->cleanup, "0", error);
 }
 
@@ -75,7 +81,7 @@ static bool set_stage(Workbench *bench, const Program *program, GError **error)
     if (staged && g_str_equal(staged->setup, program->setup) &&
         g_str_equal(staged->cleanup, program->cleanup))
         return true;
-    if (!workbench_tidy(bench, error) ||
+    if (!interrupt_check(error) || !workbench_tidy(bench, error) ||
         !run_hook(bench, program, "setup", program->setup, "0", error))
         return false;
     bench->staged = program;

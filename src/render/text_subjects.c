@@ -63,12 +63,8 @@ static Span axis_for(const Report *report, const Series *own)
 /* The metric that the first line speaks of: the judged one that moved most, else the first. */
 static const Series *series_to_show(const Report *report, const Subject *subject)
 {
-    const Comparison *largest = NULL;
-    FOR_EACH (const Comparison, comparison, report->comparisons)
-        if (report->record->job != JOB_READ && comparison->judged &&
-            verdict_differs(comparison->verdict) &&
-            (!largest || fabs(log(comparison->ratio)) > fabs(log(largest->ratio))))
-            largest = comparison;
+    const Comparison *largest =
+        report->record->job == JOB_READ ? NULL : report_largest_change(report, NO_SUBJECT);
     const Series *moved = largest ? series_find(subject->series, largest->metric) : NULL;
     return moved ? moved : subject_judged(subject);
 }
@@ -101,10 +97,11 @@ static void add_comparison(const Page *page, const Report *report, const Compari
     const Series *own = record_series(report->record, comparison->subject, comparison->metric);
     if (!base || !own)
         return;
-    g_autofree char *verdict = g_strdup(verdict_names[comparison->verdict]);
+    g_autofree char *verdict = g_strdup("");
+    Phrase (*spell)(double) = verdict_differs(comparison->verdict) ? spell_ratio : spell_change;
     if (isfinite(comparison->low) && isfinite(comparison->high))
-        text_append(&verdict, ", %s to %s", spell_change(comparison->low).text,
-                    spell_change(comparison->high).text);
+        text_printf(&verdict, "%s, %s to %s", verdict_names[comparison->verdict],
+                    spell(comparison->low).text, spell(comparison->high).text);
     evidence_row(table, comparison->metric,
                  spell_in_style(&page->style, series_typical(base), base->unit).text,
                  spell_in_style(&page->style, series_typical(own), own->unit).text, verdict, NULL);

@@ -47,10 +47,7 @@ char *comparison_in_words(const Case *c, const Comparison *comparison)
 
 static bool is_more_notable(const Comparison *candidate, const Comparison *best)
 {
-    if (verdict_differs(candidate->verdict) != verdict_differs(best->verdict))
-        return verdict_differs(candidate->verdict);
-    if (verdict_differs(best->verdict))
-        return fabs(log(candidate->ratio)) > fabs(log(best->ratio));
+
     if (verdict_differs(candidate->tail) != verdict_differs(best->tail))
         return verdict_differs(candidate->tail);
     return candidate->verdict == VERDICT_UNKNOWN && best->verdict == VERDICT_SAME;
@@ -58,7 +55,9 @@ static bool is_more_notable(const Comparison *candidate, const Comparison *best)
 
 static const Comparison *most_notable(const Report *report)
 {
-    const Comparison *best = NULL;
+    const Comparison *best = report_largest_change(report, NO_SUBJECT);
+    if (best)
+        return best;
     FOR_EACH (const Comparison, comparison, report->comparisons)
         if (comparison->judged && (!best || is_more_notable(comparison, best)))
             best = comparison;

@@ -59,11 +59,14 @@ Finding *case_report(Case *c, Outcome outcome, const char *headline_format, ...)
 
 Phrase case_name(const Case *c, int subject)
 {
-    const char *name = record_subject(c->record, subject)->name;
-    Phrase phrase;
-    for (int width = 44;; width /= 2) {
-        g_autofree char *shortened = text_shortened(name, width);
-        if (g_strlcpy(phrase.text, shortened, sizeof phrase.text) < sizeof phrase.text)
-            return phrase;
-    }
+    return phrase_of(record_subject(c->record, subject)->name, 44);
+}
+
+bool case_has_named_function(const Case *c)
+{
+    FOR_EACH (const Finding, finding, c->report->findings)
+        if (finding_is_found(finding) && finding->rank == RANK_CAUSE && *finding->function &&
+            finding->subject == c->subject)
+            return true;
+    return false;
 }

@@ -45,3 +45,6 @@ Finding *case_report(Case *c, Outcome outcome, const char *headline_format, ...)
 
 /* The subject's name, short enough for a sentence. */
 Phrase case_name(const Case *c, int subject);
+
+/* Whether a cause has already said where the current subject's time goes. */
+bool case_has_named_function(const Case *c);

@@ -25,3 +25,12 @@ Interval paired_log_ratio(const Record *record, int base, int subject, const cha
 
 /* Whether the subject's speed differs from its base's, and how. */
 bool contrast_with_base(const Report *report, int subject, Contrast *contrast);
+
+bool report_has_contrast(const Report *report);
+
+/* subject / base in one metric: the median over pairs if there are any. NaN if one lacks it. */
+double typical_ratio(const Record *record, int base, int subject, const char *metric);
+/* subject - base for each pair; for runs in blocks, the one difference of their medians. */
+Numbers paired_differences(const Record *record, int base, int subject, const char *metric);
+/* Of the subject's processor time. */
+double kernel_share(const Record *record, int subject);

@@ -6,6 +6,10 @@
 #include "rules/case.h"
 
 #define IN_JOB(job) (1U << (job))
+/* The jobs that look for causes, and all that time commands. */
+#define DIAGNOSING_JOBS (IN_JOB(JOB_EXPLAIN) | IN_JOB(JOB_BISECT))
+#define TIMING_JOBS                                                                                \
+    (IN_JOB(JOB_EXPLAIN) | IN_JOB(JOB_TIME) | IN_JOB(JOB_LAYOUT) | IN_JOB(JOB_SCALE))
 
 struct Rule {
     const char *name;

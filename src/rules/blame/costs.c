@@ -1,0 +1,78 @@
+#include "rules/blame/costs.h"
+
+/* A recursion has a function on the stack many times, and must count once. */
+static void charge_stack(CostGraph *graph, Side side, const Profile *profile, Node *const *nodes,
+                         int frame, double cost)
+{
+    int stamp = 1 + SIDES * frame + (int)side;
+    Node *node = nodes[profile->frame_functions.at[frame]];
+    node->self[side] += cost;
+    while (frame != NO_CALLER) {
+        frame = profile->frame_callers.at[frame];
+        Node *caller = frame == NO_CALLER ? graph->root : nodes[profile->frame_functions.at[frame]];
+        Edge *edge = cost_graph_edge(caller, node);
+        node->total[side] += node->stamp == stamp ? 0 : cost;
+        edge->total[side] += edge->stamp == stamp ? 0 : cost;
+        node->stamp = edge->stamp = stamp;
+        node = caller;
+    }
+    graph->root->total[side] += cost;
+}
+
+void costs_from_samples(CostGraph *graph, Side side, const Profile *profile, const Indexes *samples,
+                        double seconds)
+{
+    g_autoptr(GPtrArray) nodes = g_ptr_array_new();
+    FOR_EACH (const Function, function, profile->functions) {
+        Node *node = cost_graph_node(graph, side, function->name);
+        node->host = function->host;
+        node->image = function->image;
+        node->file = function->file;
+        node->kind = function->kind;
+        g_ptr_array_add(nodes, node);
+    }
+    g_autofree int *hits = g_new0(int, profile->frame_callers.count + 1);
+    for (size_t i = 0; i < samples->count; i++)
+        hits[profile->sample_frames.at[samples->at[i]]]++;
+    graph->sample[side] = seconds / (double)MAX(1, samples->count);
+    for (size_t frame = 0; frame < profile->frame_callers.count; frame++)
+        if (hits[frame] > 0)
+            charge_stack(graph, side, profile, (Node *const *)nodes->pdata, (int)frame,
+                         hits[frame] * graph->sample[side]);
+}
+
+void costs_from_kernel(CostGraph *graph, Side side, double seconds)
+{
+    Node *kernel = cost_graph_node(graph, side, KERNEL_FUNCTION);
+    kernel->kind = CODE_KERNEL;
+    kernel->self[side] += seconds;
+    kernel->total[side] += seconds;
+    cost_graph_edge(graph->root, kernel)->total[side] += seconds;
+    graph->root->total[side] += seconds;
+}
+
+static void add_function(CostGraph *graph, Side side, const CountedFunction *function, size_t event)
+{
+    Node *node = cost_graph_node(graph, side, function->name);
+    node->image = function->image;
+    node->file = function->file;
+    if (g_str_equal(function->name, GENERATED_FUNCTION))
+        node->kind = CODE_GENERATED;
+    node->self[side] += count_of(&function->self, event);
+    node->total[side] += count_of(&function->total, event);
+    node->calls[side] += function->calls;
+    FOR_EACH (const CountedCall, call, function->callees) {
+        Edge *edge = cost_graph_edge(node, cost_graph_node(graph, side, call->callee));
+        edge->total[side] += count_of(&call->total, event);
+        edge->calls[side] += call->calls;
+    }
+    if (function->calls == 0)
+        cost_graph_edge(graph->root, node)->total[side] += count_of(&function->total, event);
+}
+
+void costs_from_counts(CostGraph *graph, Side side, const Counts *counts, size_t event)
+{
+    FOR_EACH (const CountedFunction, function, counts->functions)
+        add_function(graph, side, function, event);
+    graph->root->total[side] = count_of(&counts->totals, event);
+}

@@ -1,0 +1,139 @@
+#include "rules/blame/show.h"
+
+#include "base/function_name.h"
+#include "rules/blame/samples.h"
+#include "rules/blame/trail.h"
+
+#include <math.h>
+
+enum { ROWS = 5, STEPS = 7 };
+static const double MOST = 0.8;
+
+Phrase function_in_words(const char *name)
+{
+    return phrase_of(name, 56);
+}
+
+void show_place(Finding *finding, const Profile *profile, const char *function, const char *file)
+{
+    text_set(&finding->function, function);
+    text_set(&finding->file, file);
+    finding->line = profile && *file ? busiest_line(profile, function) : 0;
+    text_set(&finding->detail, path_tail(file));
+    if (finding->line > 0)
+        text_append(&finding->detail, ":%d", finding->line);
+}
+
+static Phrase cost_in_words(const Attribution *attribution, double cost, const char *unit)
+{
+    if (!g_str_equal(unit, "s"))
+        return spell_count(cost);
+    return attribution->work_is_fixed ? spell_seconds(cost) : spell_share(cost);
+}
+
+static void add_row(Evidence *table, const Attribution *attribution, const CostGraph *graph,
+                    const Node *node, const double cost[SIDES], const char *unit)
+{
+    evidence_row(table, node->name, cost_in_words(attribution, cost[FAST], unit).text,
+                 cost_in_words(attribution, cost[SLOW], unit).text,
+                 spell_share(growth_share(graph, cost)).text,
+                 change_in_a_word(change_of(attribution->code, node)), NULL);
+}
+
+static Evidence *table_new(GPtrArray *evidence, const Attribution *attribution, const char *unit,
+                           const char *what)
+{
+    bool is_time = g_str_equal(unit, "s");
+    Evidence *table = evidence_add(
+        evidence, EVIDENCE_TABLE, "%s %s%s", is_time ? "time" : unit, what,
+        is_time && !attribution->work_is_fixed ? ", where the faster one's whole is 100%" : "");
+    evidence_row(table, "function", "faster", "slower", "of gap",
+                 attribution->code[SLOW] ? "code" : "", NULL);
+    return table;
+}
+
+void show_largest_changes(GPtrArray *evidence, const Attribution *attribution,
+                          const CostGraph *graph, const char *unit)
+{
+    g_autoptr(GPtrArray) nodes = largest_changes(graph, ROWS);
+    Evidence *table =
+        nodes->len > 0 ? table_new(evidence, attribution, unit, "in each function itself") : NULL;
+    FOR_EACH (const Node, node, nodes)
+        add_row(table, attribution, graph, node, node->self, unit);
+}
+
+/* From the last caller that holds nearly all of the growth, or from the culprit if that is higher.
+ */
+static guint first_step(const Blame *blame)
+{
+    guint first = 0;
+    for (guint i = 0; i < blame->trail->len; i++) {
+        const Node *node = blame->trail->pdata[i];
+        if (node == blame->culprit && blame->share >= MOST)
+            return i;
+        if (growth_share(blame->graph, node->total) >= MOST ||
+            !node_is_own(blame->trail->pdata[first]))
+            first = i;
+        if (node == blame->culprit)
+            break;
+    }
+    return first;
+}
+
+/* False if it would say no more than the table of each function's own cost. */
+static bool show_trail(Finding *finding, const Attribution *attribution, const Blame *blame,
+                       const char *unit)
+{
+    guint first = first_step(blame), count = blame->trail->len;
+    if (count - first < 2)
+        return false;
+    Evidence *table =
+        table_new(finding->evidence, attribution, unit, "with callees; each calls the next");
+    for (guint i = first; i < count; i++) {
+        const Node *node = blame->trail->pdata[i];
+        if (i < first + STEPS - 1 || i == count - 1)
+            add_row(table, attribution, blame->graph, node, node->total, unit);
+        else if (i == first + STEPS - 1)
+            evidence_row(table, "...", "", "", "", "", NULL);
+    }
+    return true;
+}
+
+static void note_nameless_code(Finding *finding, const Node *landing)
+{
+    if (landing->kind == CODE_GENERATED)
+        evidence_add(finding->evidence, EVIDENCE_NOTE,
+                     "this code is generated at run time, so C compiler flags hardly touch it");
+    if (landing->kind == CODE_UNNAMED)
+        evidence_add(finding->evidence, EVIDENCE_NOTE,
+                     "%s is stripped, so functions are named by offset; with symbols they would "
+                     "have names, and match better between builds",
+                     path_tail(landing->image));
+}
+
+void show_blame(Finding *finding, const Attribution *attribution, const Blame *blame)
+{
+    const Node *culprit = blame->culprit,
+               *sampled = cost_graph_find(attribution->time, culprit->name);
+    bool is_time = blame->graph == attribution->time;
+    const char *unit = is_time ? "s" : "instructions";
+    show_place(finding, attribution->profiles[SLOW], culprit->name,
+               (sampled ? sampled : culprit)->file);
+    text_append(&finding->detail, "%s%s of the extra %s", *finding->detail ? ", " : "",
+                spell_share(blame->share).text, is_time ? "time" : unit);
+    if (*culprit->host)
+        text_append(&finding->detail, ", inlined into %s", function_in_words(culprit->host).text);
+    Change change = change_of(attribution->code, culprit);
+    if (change != CHANGE_UNKNOWN)
+        text_append(&finding->detail, "; its code %s",
+                    change == CHANGE_EDITED
+                        ? "changed"
+                        : (change == CHANGE_NEW ? "is new" : "is the same in both"));
+    finding_set_figure(finding, "share", blame->share);
+
+    if (!show_trail(finding, attribution, blame, unit) ||
+        growth_share(blame->graph, blame->landing->self) < MOST)
+        show_largest_changes(finding->evidence, attribution, blame->graph, unit);
+    const Node *landing = cost_graph_find(attribution->time, blame->landing->name);
+    note_nameless_code(finding, landing ? landing : blame->landing);
+}

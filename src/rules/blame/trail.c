@@ -1,0 +1,93 @@
+#include "rules/blame/trail.h"
+
+#include <math.h>
+
+/* Of the whole growth: what a callee must hold to be followed. */
+static const double CLEAR_PART = 0.3;
+
+/* A callee that only the slow side has may be an old one renamed, or no longer inlined. Such
+ * callees together grew by no more than what vanished beside them leaves over. */
+static double growth_of_newcomers(const Node *caller)
+{
+    double net = fmin(0, growth(caller->self));
+    FOR_EACH (const Edge, edge, caller->callees)
+        if (edge->callee->total[FAST] == 0 || edge->total[SLOW] == 0)
+            net += growth(edge->total);
+    return net;
+}
+
+static Node *next_down(const CostGraph *graph, const Node *caller, GPtrArray *trail)
+{
+    double newcomers = growth_of_newcomers(caller);
+    double most = fmax(CLEAR_PART * growth(graph->root->total), growth(caller->self));
+    Node *best = NULL;
+    FOR_EACH (const Edge, edge, caller->callees) {
+        Node *callee = edge->callee;
+        double grown = fmin(growth(edge->total), growth(callee->total));
+        if (callee->total[FAST] == 0)
+            grown = fmin(grown, newcomers);
+        if (grown > most && grew_clearly(graph, callee->total) &&
+            !g_ptr_array_find(trail, callee, NULL)) {
+            most = grown;
+            best = callee;
+        }
+    }
+    return best;
+}
+
+/* A helper that many call can hold the growth although no one path to it does. */
+static Node *shared_helper(const CostGraph *graph)
+{
+    Node *best = NULL;
+    FOR_EACH (Node, node, graph->nodes)
+        if (node->total[FAST] > 0 && node->kind != CODE_KERNEL &&
+            growth_share(graph, node->self) > CLEAR_PART && grew_clearly(graph, node->self) &&
+            (!best || growth(node->self) > growth(best->self)))
+            best = node;
+    return best;
+}
+
+static void climb_from(Node *node, GPtrArray *trail)
+{
+    g_ptr_array_set_size(trail, 0);
+    while (node && *node->name) {
+        g_ptr_array_insert(trail, 0, node);
+        const Edge *best = NULL;
+        FOR_EACH (const Edge, edge, node->callers)
+            if (!g_ptr_array_find(trail, edge->caller, NULL) &&
+                (!best || growth(edge->total) > growth(best->total)))
+                best = edge;
+        node = best ? best->caller : NULL;
+    }
+}
+
+GPtrArray *trail_of_growth(const CostGraph *graph)
+{
+    GPtrArray *trail = g_ptr_array_new();
+    if (!(growth(graph->root->total) > 0))
+        return trail;
+    const Node *last = graph->root;
+    for (Node *next; (next = next_down(graph, last, trail)); last = next)
+        g_ptr_array_add(trail, next);
+    Node *helper = growth_share(graph, last->self) > CLEAR_PART ? NULL : shared_helper(graph);
+    if (helper)
+        climb_from(helper, trail);
+    return trail;
+}
+
+static int by_own_change(const void *a, const void *b)
+{
+    return order_of(fabs(growth((*(const Node *const *)b)->self)),
+                    fabs(growth((*(const Node *const *)a)->self)));
+}
+
+GPtrArray *largest_changes(const CostGraph *graph, guint most)
+{
+    GPtrArray *nodes = g_ptr_array_new();
+    FOR_EACH (Node, node, graph->nodes)
+        if (fabs(growth_share(graph, node->self)) >= 0.02)
+            g_ptr_array_add(nodes, node);
+    g_ptr_array_sort(nodes, by_own_change);
+    g_ptr_array_set_size(nodes, (int)MIN(nodes->len, most));
+    return nodes;
+}
