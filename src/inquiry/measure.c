@@ -56,7 +56,7 @@ static bool run_round(Sitting *sitting, GError **error)
             return false;
         if (!tally_run(sitting->record, sitting->plan, subject, round, &run) &&
             gives_up(sitting, subject, &run))
-            return FAIL(error, "stopped because %s %s",
+            return FAIL(error, "gave up on %s, which %s",
                         record_subject(sitting->record, subject)->name, run_ending(&run).text);
     }
     sitting->lab->watch(sitting->lab, round, sitting->machine);
@@ -119,7 +119,8 @@ static bool is_finished(Sitting *sitting, int *next_look)
     if (plan->warmup_runs == AUTOMATIC)
         retire_slow_start(sitting);
     return sitting->rounds - sitting->retired >= least_runs(sitting) &&
-           (out_of_time || is_sure(sitting->record, sitting->first, sitting->count));
+           (out_of_time ||
+            is_sure(sitting->record, sitting->first, sitting->count, plan->wants_size));
 }
 
 static bool sit(Sitting *sitting, GError **error)

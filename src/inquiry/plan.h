@@ -13,7 +13,8 @@ typedef struct {
     int warmup_runs; /* or AUTOMATIC */
     guint32 seed;
 
-    bool judges_printed;  /* any printed figure is judged, not only a known harness's */
+    bool wants_size;     /* go on until a difference is known to within about a quarter of itself */
+    bool judges_printed; /* any printed figure is judged, not only a known harness's */
     bool compares_output; /* keep a digest of what is printed */
     GPtrArray *captures;  /* Capture; may be NULL */
 

@@ -2,6 +2,8 @@
 
 #include "rules/compare.h"
 
+#include <math.h>
+
 /* Once one figure differs, the command's other figures get this many pairs to show themselves. */
 enum { PAIRS_FOR_THE_REST = 30 };
 
@@ -31,14 +33,20 @@ static bool subject_is_decided(const Report *report, int subject)
     return differs ? !is_open || pairs >= PAIRS_FOR_THE_REST : !is_open && !tail_is_open;
 }
 
-bool is_sure(const Record *record, int first, int count)
+static bool size_is_vague(const Report *report, int subject)
+{
+    const Comparison *change = report_largest_change(report, subject);
+    return change && log(change->high / change->low) > 0.5 * fabs(log(change->ratio));
+}
+
+bool is_sure(const Record *record, int first, int count, bool wants_size)
 {
     if (count == 1)
         return level_is_sure(record, first);
     g_autoptr(Report) report = report_new(record);
     compare_paired(report);
     for (int subject = first + 1; subject < first + count; subject++)
-        if (!subject_is_decided(report, subject))
+        if (!subject_is_decided(report, subject) || (wants_size && size_is_vague(report, subject)))
             return false;
     return true;
 }

@@ -5,6 +5,7 @@
 
 static bool conduct(Session *session, GError **error)
 {
+    session->plan.wants_size = true;
     session->plan.judges_printed = true;
     session->plan.compares_output = true;
     session->plan.survives_failures = true;

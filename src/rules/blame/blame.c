@@ -78,15 +78,30 @@ static const Node *nearest_edited(const Blame *blame, const Code *const code[SID
     return only_edited_neighbour(blame, code);
 }
 
+/* A trail that ends in the trunk, through which everything passes, has found nothing; unless few
+ * functions changed, when the trunk may well be calling all the others more. */
+static bool is_spread(const Blame *blame, const Code *const code[SIDES])
+{
+    enum { MANY_CHANGES = 10 };
+    const Node *landing = blame->landing;
+    if (growth_share(blame->graph, landing->self) >= 0.3)
+        return false;
+    int changes = 0;
+    FOR_EACH (const Node, node, blame->graph->nodes)
+        changes += change_of(code, node) >= CHANGE_EDITED;
+    bool is_trunk = landing->total[SLOW] > 0.8 * blame->graph->root->total[SLOW] &&
+                    growth(landing->total) < landing->total[FAST];
+    return own_at_or_above(blame, (int)blame->trail->len - 1) < 0 ||
+           (is_trunk && changes >= MANY_CHANGES);
+}
+
 Blame blame_in(const Attribution *attribution, const CostGraph *graph)
 {
     Blame blame = {graph, graph ? trail_of_growth(graph) : g_ptr_array_new(), .share = NAN};
     if (blame.trail->len == 0)
         return blame;
     blame.landing = at(&blame, (int)blame.trail->len - 1);
-    bool is_scaffolding = own_at_or_above(&blame, (int)blame.trail->len - 1) < 0 &&
-                          growth_share(graph, blame.landing->self) < 0.3;
-    if (is_scaffolding) {
+    if (is_spread(&blame, attribution->code)) {
         blame.landing = NULL;
         return blame;
     }

@@ -88,7 +88,7 @@ static bool show_trail(Finding *finding, const Attribution *attribution, const B
     if (count - first < 2)
         return false;
     Evidence *table =
-        table_new(finding->evidence, attribution, unit, "with callees; each calls the next");
+        table_new(finding->evidence, attribution, unit, "with callees; each leads to the next");
     for (guint i = first; i < count; i++) {
         const Node *node = blame->trail->pdata[i];
         if (i < first + STEPS - 1 || i == count - 1)

@@ -47,14 +47,18 @@ static Node *shared_helper(const CostGraph *graph)
     return best;
 }
 
-static void climb_from(Node *node, GPtrArray *trail)
+/* Callers that lead to only a part of the helper's growth are left out. */
+static void climb_from(Node *helper, GPtrArray *trail)
 {
+    g_autoptr(GPtrArray) seen = g_ptr_array_new();
     g_ptr_array_set_size(trail, 0);
-    while (node && *node->name) {
-        g_ptr_array_insert(trail, 0, node);
+    for (Node *node = helper; node && *node->name;) {
+        g_ptr_array_add(seen, node);
+        if (node == helper || growth(node->total) >= 0.8 * growth(helper->self))
+            g_ptr_array_insert(trail, 0, node);
         const Edge *best = NULL;
         FOR_EACH (const Edge, edge, node->callers)
-            if (!g_ptr_array_find(trail, edge->caller, NULL) &&
+            if (!g_ptr_array_find(seen, edge->caller, NULL) &&
                 (!best || growth(edge->total) > growth(best->total)))
                 best = edge;
         node = best ? best->caller : NULL;

@@ -81,10 +81,11 @@ static bool points_to_source(const Attribution *attribution, const Blame *blame,
     if (called && called->calls[FAST] > 0 && called->calls[SLOW] > 2 * called->calls[FAST] &&
         !strstr(difference, "-O") && !strstr(difference, "inlin"))
         return true;
-    return !has_options &&
-           (attribution->cpu_factor > 3 ||
-            change_of(attribution->code,
-                      blame->culprit ? blame->culprit : attribution->time->root) == CHANGE_NEW);
+    bool has_new_code = false;
+    FOR_EACH (const Node, node, attribution->time->nodes)
+        has_new_code |= node->total[SLOW] > 0.02 * attribution->time->root->total[SLOW] &&
+                        change_of(attribution->code, node) == CHANGE_NEW;
+    return !has_options && (attribution->cpu_factor > 3 || has_new_code);
 }
 
 static void compare_builds(Case *c, const Attribution *attribution, const Blame *blame,
@@ -111,11 +112,10 @@ static void compare_builds(Case *c, const Attribution *attribution, const Blame 
                     "compiler options are not recorded; build with -g, and with clang add "
                     "-grecord-command-line");
     else if (points_to_source(attribution, blame, differences[SLOW], has_options))
-        case_report(c, OUTCOME_INCONCLUSIVE,
-                    "the builds differ (%s against %s), but that seldom multiplies calls; building "
-                    "both alike would decide",
-                    *differences[SLOW] ? differences[SLOW] : "nothing",
-                    *differences[FAST] ? differences[FAST] : "nothing");
+        case_report(
+            c, OUTCOME_INCONCLUSIVE,
+            "the %s differ, and the source seems to as well; building both alike would decide",
+            has_options ? "compilers or options" : "compilers");
     else
         report(c, attribution, node, differences);
     for (Side side = FAST; side < SIDES; side++)

@@ -105,7 +105,8 @@ static void check_contrast(Case *c, const Contrast *contrast)
     if (share < 0.3) {
         case_report(c, OUTCOME_RULED_OUT, "%s of the gap is off the processor",
                     spell_share(fmax(0, share)).text);
-    } else if (was_pushed_off(record, contrast->slow, idle_share)) {
+    } else if (log(attribution->cpu_factor) > 0.5 * log1p(gap / wall) &&
+               was_pushed_off(record, contrast->slow, idle_share)) {
         case_report(c, OUTCOME_INCONCLUSIVE,
                     "other work kept the runs off the processor; a quiet machine would decide");
     } else {
