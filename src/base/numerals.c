@@ -142,3 +142,13 @@ bool numeral_scan_spaced(const char *text, Decimal decimal, Numeral *numeral)
 {
     return scan(text, decimal, true, numeral);
 }
+
+bool numeral_ungrouped(const char *word, Numeral *numeral)
+{
+    Numeral scanned;
+    if (!numeral_scan(word, strchr(word, ',') ? DECIMAL_COMMA : DECIMAL_POINT, &scanned) ||
+        word[scanned.length])
+        return false;
+    *numeral = scanned;
+    return true;
+}

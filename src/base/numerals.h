@@ -20,3 +20,7 @@ bool numeral_scan(const char *text, Decimal decimal, Numeral *numeral);
 
 /* The same where the number stands alone, as in a cell, so that plain spaces may group it. */
 bool numeral_scan_spaced(const char *text, Decimal decimal, Numeral *numeral);
+
+/* A whole word from a tool that never groups digits, so that any mark is the decimal one. On
+ * failure `numeral` is left alone. */
+bool numeral_ungrouped(const char *word, Numeral *numeral);

@@ -11,6 +11,15 @@
 #define FACT_MACHINE "machine"     /* the processor's model */
 #define FACT_DEBUG "debug"         /* what shows that the measured code was not optimised */
 #define FACT_DEBUG_HARNESS "debug-harness"   /* the same for the harness's library alone */
-#define FACT_PARTLY_COUNTED "partly-counted" /* the least share of the time that a counter ran */
+#define FACT_PARTLY_COUNTED "partly-counted" /* present if its counters took turns */
 #define FACT_OUTPUT "output"         /* where a command's output went, as --output says it */
 #define FACT_PLAIN_NAME "plain-name" /* without the parameters that were added to tell it apart */
+#define FACT_FILE "file"             /* which of the files given held it, from 0 */
+#define FACT_SUITE "suite"           /* present if its file's benchmarks need not be alternatives */
+#define FACT_PACKAGE "package"       /* tells apart benchmarks of one name */
+#define FACT_GROWING_BATCHES                                                                       \
+    "growing-batches" /* present if later values average more iterations                           \
+                       */
+
+/* The series that keeps what the harness left out of the judged one. */
+#define SERIES_UNTRIMMED "actual"

@@ -13,7 +13,10 @@ static Record *read_output(const char *text, bool *is_harness)
     g_autofree char *ended = g_strconcat(text, "\n", NULL);
     g_autofree char *decoded = text_decode(ended, strlen(ended));
     g_autoptr(GPtrArray) lines = decoded ? lines_split(decoded) : g_ptr_array_new();
-    Reading reading = {.name = "time", .lines = lines, .is_output = true};
+    FoundJson found;
+    json_find(lines, &found, NULL);
+    g_autoptr(json_object) json = found.json;
+    Reading reading = {"time", lines, json, .is_output = true};
     const Format *format = NULL;
     reading_run(&reading, &format, NULL);
     *is_harness = format && format->tier == TIER_TOOL;
@@ -60,8 +63,11 @@ void output_figures(const char *text, GPtrArray *figures)
         for (guint i = 0; i < wanted && found->len < (is_harness ? MOST_BENCHMARKS : MOST_PRINTED);
              i++) {
             g_autoptr(Series) series = g_ptr_array_steal_index(subject->series, 0);
-            if (series->lines.count == 0)
+            if (series->values.count == 0)
                 continue;
+            /* A JSON document is whole only at its end. */
+            while (series->lines.count < series->values.count)
+                indexes_add(&series->lines, G_MAXINT);
             series->origin = is_harness ? ORIGIN_HARNESS : ORIGIN_PRINTED;
             g_autofree char *name =
                 is_harness ? g_strdup(subject->name) : metric_name(subject, series, i == 0);

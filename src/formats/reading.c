@@ -109,3 +109,35 @@ void reading_warn(Reading *reading, const char *format, ...)
     va_end(arguments);
     record_warn(reading->record, "%s: %s", reading->name, warning);
 }
+
+void reading_state(Subject *subject, Series *series, double stated, double error, double count)
+{
+    if (!series)
+        return;
+    series->stated = isfinite(stated) ? stated : NAN;
+    series->standard_error = isfinite(error) && error >= 0 ? error : NAN;
+    g_autofree char *repeats = g_strdup_printf("%.0f", count);
+    if (count > 1 && series == subject_judged(subject))
+        facts_set(subject->facts, FACT_REPEATS, repeats);
+}
+
+void reading_note_command(Subject *subject, const char *command)
+{
+    facts_set(subject->facts, FACT_PROCESSES, "yes");
+    if (*command)
+        facts_set(subject->facts, FACT_COMMAND, command);
+    if (strstr(command, "target/debug/") ||
+        (g_str_has_prefix(command, "cargo run") && !strstr(command, " -r") &&
+         !strstr(command, "--release") && !strstr(command, "--profile")))
+        facts_set(subject->facts, FACT_DEBUG, "the command runs cargo's debug build");
+}
+
+void reading_parameters(json_object *object, GPtrArray *parameters)
+{
+    enum { MOST_PARAMETERS = 64 };
+    if (!json_object_is_type(object, json_type_object))
+        return;
+    json_object_object_foreach (object, name, value)
+        if (parameters->len < MOST_PARAMETERS)
+            facts_set(parameters, name, value ? json_object_get_string(value) : "");
+}

@@ -4,8 +4,8 @@
 #include "base/error.h"
 #include "base/numerals.h"
 #include "formats/facts.h"
+#include "formats/json_input.h"
 #include "formats/lines.h"
-#include "model/json.h"
 #include "model/record.h"
 
 /* What the numbers read so far say about the decimal mark. */
@@ -22,7 +22,8 @@ typedef struct {
     const GPtrArray *lines;
     json_object *json; /* NULL unless the text holds a JSON document */
     Decimal decimal;
-    bool is_output; /* of a running command, not a file */
+    bool is_output;        /* of a running command, not a file */
+    bool has_damaged_json; /* whose lines must not pass for a table */
 
     Record *record;
     GHashTable *subjects; /* by key */
@@ -31,7 +32,7 @@ typedef struct {
 } Reading;
 
 /* Formats are tried in this order, since a general one would also accept a specific one's text. */
-typedef enum { TIER_TOOL, TIER_TIME, TIER_TABLE, TIER_FREE } Tier;
+typedef enum { TIER_TOOL, TIER_TIME, TIER_TABLE, TIER_NUMBERS, TIER_FREE, TIER_SPACED } Tier;
 
 /* Each is a file readers/NAME.c that defines format_NAME. */
 typedef struct {
@@ -39,6 +40,7 @@ typedef struct {
     Tier tier;
     bool is_json;
     bool is_printed; /* a harness prints it as it runs */
+    bool is_suite;   /* its benchmarks need not be alternatives */
     /* Adds no subject if the input is not in this format. Fails if it is, but is damaged. */
     bool (*read)(Reading *reading, GError **error);
 } Format;
@@ -74,6 +76,13 @@ void reading_add(Reading *reading, Series *series, Sample sample);
 /* The factor that takes a figure in `unit` to the series' unit; NaN if they measure unlike things.
  */
 double series_scale_from(const Series *series, const char *unit);
+
+/* Sets a summary, with its standard error and the count of values behind it, where known. */
+void reading_state(Subject *subject, Series *series, double stated, double error, double count);
+/* Notes that the subject's values are times of whole runs of this command, which may be "". */
+void reading_note_command(Subject *subject, const char *command);
+/* Copies an object's members to a list of Fact. */
+void reading_parameters(json_object *object, GPtrArray *parameters);
 
 /* A warning that names the file. */
 void reading_warn(Reading *reading, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -82,10 +82,11 @@ bool reading_run(Reading *reading, const Format **found, GError **error)
 {
     reading->record = record_new(JOB_READ);
     *found = NULL;
-    for (Tier tier = TIER_TOOL; tier <= TIER_FREE; tier++) {
+    for (Tier tier = TIER_TOOL; tier <= TIER_SPACED; tier++) {
         for (const Format *const *format = formats_all(); *format; format++) {
             if ((*format)->tier != tier || ((*format)->is_json && !reading->json) ||
-                (reading->is_output && !(*format)->is_printed))
+                (reading->is_output && !(*format)->is_printed) ||
+                (reading->has_damaged_json && tier > TIER_TOOL))
                 continue;
             if (!read_as(reading, *format, error))
                 return false;

@@ -1,5 +1,9 @@
 #include "model/evidence.h"
 
+#include "stats/summary.h"
+
+#include <math.h>
+
 static const char *const kind_names[] = {"note", "table", "plot", "listing", NULL};
 
 static const Field fields[] = {
@@ -7,6 +11,8 @@ static const Field fields[] = {
     FIELD(Evidence, caption),
     FIELD(Evidence, columns),
     FIELD(Evidence, cells),
+    FIELD(Evidence, brief_rows),
+    FIELD(Evidence, marks),
     FIELD(Evidence, xs),
     FIELD(Evidence, ys),
     FIELD(Evidence, unit),
@@ -35,4 +41,22 @@ void evidence_row(Evidence *table, const char *first, ...)
     va_end(arguments);
     if (table->columns == 0)
         table->columns = (int)table->cells->len;
+}
+
+Evidence *evidence_plot(GPtrArray *list, const Numbers *values, const char *unit,
+                        const char *caption)
+{
+    enum { MOST_POINTS = 600 };
+    Evidence *plot = evidence_add(list, EVIDENCE_PLOT, "%s", caption);
+    plot->ys = block_medians(values, MOST_POINTS);
+    for (size_t i = 0; i < plot->ys.count; i++)
+        numbers_add(&plot->xs, floor((double)i * (double)values->count / (double)plot->ys.count));
+    text_set(&plot->unit, unit);
+    return plot;
+}
+
+void evidence_mark(Evidence *plot, double x, const char *name)
+{
+    numbers_add(&plot->marks, x);
+    texts_add(plot->cells, "%s", name);
 }

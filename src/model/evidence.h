@@ -13,6 +13,9 @@ typedef struct {
     int columns;      /* of a table */
     GPtrArray *cells; /* a table row by row, headings first; or a listing line by line */
 
+    int brief_rows; /* how many rows a short report shows; 0 for all */
+
+    Numbers marks;  /* places along a plot, with their names in `cells` */
     Numbers xs, ys; /* of a plot; without xs, the points are evenly spaced */
     char *unit;     /* of ys */
 } Evidence;
@@ -25,3 +28,9 @@ Evidence *evidence_add(GPtrArray *list, EvidenceKind kind, const char *format, .
 
 /* Adds a row of texts. The first row gives the headings, and so the number of columns. */
 void evidence_row(Evidence *table, const char *first, ...) G_GNUC_NULL_TERMINATED;
+
+/* A plot of values in order. A long series is reduced to the medians of blocks. */
+Evidence *evidence_plot(GPtrArray *list, const Numbers *values, const char *unit,
+                        const char *caption) NEVER_NULL;
+/* `x` is a place in the values as they were given. */
+void evidence_mark(Evidence *plot, double x, const char *name);

@@ -28,3 +28,9 @@ Metric metric_named(const char *name)
         metric++;
     return metric;
 }
+
+bool is_context_metric(const char *name)
+{
+    Metric metric = metric_named(name);
+    return metric == METRIC_WALL || metric == METRIC_CPU || metric == METRIC_MEMORY;
+}

@@ -1,6 +1,8 @@
 /* What is measured of every run from outside the process. */
 #pragma once
 
+#include <stdbool.h>
+
 typedef enum {
     METRIC_WALL,
     METRIC_CPU,
@@ -29,3 +31,6 @@ extern const MetricName metric_names[METRIC_COUNT];
 
 /* METRIC_COUNT if there is none of that name. */
 Metric metric_named(const char *name);
+
+/* Whether it is one of the few that are compared even when another is judged. */
+bool is_context_metric(const char *name);

@@ -90,8 +90,16 @@ const Finding *report_found(const Report *report, const char *rule)
     return NULL;
 }
 
-void comparison_decide(Comparison *comparison, Better better, double margin)
+double comparison_size(const Comparison *comparison)
 {
+    return fabs(log(comparison->ratio));
+}
+
+void comparison_set(Comparison *comparison, Interval interval, Better better, double margin)
+{
+    comparison->ratio = exp(interval.estimate);
+    comparison->low = isfinite(interval.low) ? exp(interval.low) : NAN;
+    comparison->high = isfinite(interval.high) ? exp(interval.high) : NAN;
     double above = 1 + margin, below = 1 / above;
     if (comparison->low >= below && comparison->high <= above)
         comparison->verdict = VERDICT_SAME;
@@ -145,7 +153,7 @@ const Comparison *report_largest_change(const Report *report, int subject)
     FOR_EACH (const Comparison, comparison, report->comparisons)
         if ((subject == NO_SUBJECT || comparison->subject == subject) && comparison->judged &&
             verdict_differs(comparison->verdict) &&
-            (!largest || fabs(log(comparison->ratio)) > fabs(log(largest->ratio))))
+            (!largest || comparison_size(comparison) > comparison_size(largest)))
             largest = comparison;
     return largest;
 }

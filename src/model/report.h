@@ -3,6 +3,7 @@
 
 #include "model/evidence.h"
 #include "model/record.h"
+#include "stats/sequential.h"
 
 typedef enum { VERDICT_UNKNOWN, VERDICT_SAME, VERDICT_BETTER, VERDICT_WORSE } Verdict;
 extern const char *const verdict_names[];
@@ -87,8 +88,10 @@ const Comparison *report_largest_change(const Report *report, int subject);
 /* The first confirmed or likely finding of a rule, or of any when `rule` is NULL. */
 const Finding *report_found(const Report *report, const char *rule);
 
-/* Sets the verdict from the ratio and its interval. */
-void comparison_decide(Comparison *comparison, Better better, double margin);
+/* Sets the ratio, its bounds and the verdict, from an interval of the ratio's logarithm. */
+void comparison_set(Comparison *comparison, Interval interval, Better better, double margin);
+/* How far the ratio is from 1, either way, as a logarithm. */
+double comparison_size(const Comparison *comparison);
 bool verdict_differs(Verdict verdict);
 
 bool finding_is_found(const Finding *finding);

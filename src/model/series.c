@@ -15,7 +15,7 @@ static const Field fields[] = {
     CHOICE_FIELD(Series, origin, origin_names),
     FIELD(Series, values),
     FIELD(Series, stated),
-    FIELD(Series, stated_error),
+    FIELD(Series, standard_error),
     FIELD(Series, resolution),
     FIELD(Series, labels),
     FIELD(Series, forks),

@@ -20,10 +20,10 @@ typedef struct {
     char *metric, *unit;
     Better better;
     Origin origin;
-    Numbers values;      /* for one operation, in `unit`, without warm-up */
-    double stated;       /* the source's own summary, if it has one */
-    double stated_error; /* half the width of the source's own interval */
-    double resolution;   /* the step of the last printed digit, in `unit` */
+    Numbers values;        /* for one operation, in `unit`, without warm-up */
+    double stated;         /* the source's own summary, if it has one */
+    double standard_error; /* of that summary, if the source gives its spread */
+    double resolution;     /* the step of the last printed digit, in `unit` */
 
     /* Each of these is empty, or has an entry for every value. */
     GPtrArray *labels; /* a version, or an iteration as the harness numbered it */

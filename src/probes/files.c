@@ -1,6 +1,7 @@
 #include "probes/files.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -75,4 +76,26 @@ static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSE
 void tree_remove(const char *path)
 {
     nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+GString *file_read(const char *path, size_t most, GError **error)
+{
+    int file = g_str_equal(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    struct stat status = {0};
+    ssize_t got = file >= 0 && fstat(file, &status) == 0 ? 1 : -1;
+    bool is_too_large = S_ISREG(status.st_mode) && (size_t)status.st_size > most;
+    g_autoptr(GString) bytes = g_string_sized_new(is_too_large ? 0 : (size_t)status.st_size);
+    char chunk[65536];
+    while (got > 0 && !is_too_large && (got = read(file, chunk, sizeof chunk)) > 0) {
+        is_too_large = bytes->len + (size_t)got > most;
+        g_string_append_len(bytes, chunk, is_too_large ? 0 : got);
+    }
+    if (got < 0)
+        error_set(error, ERROR_FAILED, "cannot read %s: %s", path, g_strerror(errno));
+    else if (is_too_large)
+        error_set(error, ERROR_FAILED, "%s: it is larger than the limit of %zu MiB", path,
+                  most >> 20);
+    if (file >= 0)
+        close(file);
+    return got < 0 || is_too_large ? NULL : g_steal_pointer(&bytes);
 }

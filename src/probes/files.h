@@ -12,3 +12,6 @@ bool file_replace(const char *path, const char *text, GError **error);
 char *scratch_folder_new(GError **error);
 /* Removes a file or a whole folder, without following links. */
 void tree_remove(const char *path);
+
+/* The bytes of a file, or of standard input for "-". It refuses more than `most`, at once. */
+GString *file_read(const char *path, size_t most, GError **error);

@@ -57,18 +57,8 @@ static void put_found(Page *page, const Report *report)
     }
 }
 
-static void put_ruled_out(Page *page, const Report *report)
-{
-    g_autoptr(GPtrArray) parts = texts_new();
-    FOR_EACH (const Finding, finding, report->findings)
-        if (finding->outcome == OUTCOME_RULED_OUT)
-            texts_add(parts, "%s (%s)", finding->rule, finding->headline);
-    FOR_EACH (const char, part, parts)
-        page_item(page, 0, part_index == 0 ? "ruled out" : "", BODY_COLUMN, part);
-}
-
-/* Rules that were left open for the same reason share a line. */
-static void put_open(Page *page, const Report *report, Outcome outcome, const char *label)
+/* Rules with the same outcome for the same reason share a line. */
+static void put_others(Page *page, const Report *report, Outcome outcome, const char *label)
 {
     g_autoptr(GPtrArray) reasons = texts_new();
     FOR_EACH (const Finding, finding, report->findings) {
@@ -96,9 +86,9 @@ char *render_text(const Report *report, Style style)
         put_evidence(&page, 2, evidence);
     }
     put_found(&page, report);
-    put_open(&page, report, OUTCOME_INCONCLUSIVE, "inconclusive");
-    put_ruled_out(&page, report);
-    put_open(&page, report, OUTCOME_NOT_CHECKED, "not checked");
+    put_others(&page, report, OUTCOME_INCONCLUSIVE, "inconclusive");
+    put_others(&page, report, OUTCOME_RULED_OUT, "ruled out");
+    put_others(&page, report, OUTCOME_NOT_CHECKED, "not checked");
     FOR_EACH (const char, warning, report->record->warnings)
         page_item(&page, 0, "note", BODY_COLUMN, warning);
 

@@ -7,13 +7,7 @@
 
 static void put_plot(Page *page, int indent, const Evidence *plot)
 {
-    size_t count = plot->ys.count, columns = MIN(count, (size_t)MAX(8, page->style.width - indent));
-    g_auto(Numbers) heights = {0};
-    for (size_t column = 0; column < columns; column++) {
-        Numbers part =
-            numbers_slice(&plot->ys, column * count / columns, (column + 1) * count / columns);
-        numbers_add(&heights, median(&part));
-    }
+    g_auto(Numbers) heights = block_medians(&plot->ys, (size_t)MAX(8, page->style.width - indent));
     double least = INFINITY, most = -INFINITY;
     for (size_t i = 0; i < heights.count; i++) {
         least = fmin(least, heights.at[i]);
@@ -34,12 +28,25 @@ static void put_plot(Page *page, int indent, const Evidence *plot)
     page_wrap(page, INK_DIM, indent, scale);
 }
 
+static void put_table(Page *page, int indent, const Evidence *table)
+{
+    int rows = (int)table->cells->len / table->columns - 1;
+    int shown =
+        table->brief_rows > 0 && !page->style.everything ? MIN(rows, table->brief_rows) : rows;
+    page_table(page, indent,
+               &(GPtrArray){table->cells->pdata, (guint)((shown + 1) * table->columns)},
+               table->columns);
+    g_autofree char *rest = g_strdup_printf("and %d more; --all lists them", rows - shown);
+    if (shown < rows)
+        page_wrap(page, INK_DIM, indent, rest);
+}
+
 void put_evidence(Page *page, int indent, const Evidence *evidence)
 {
     if (*evidence->caption)
         page_wrap(page, INK_PLAIN, indent, evidence->caption);
     if (evidence->kind == EVIDENCE_TABLE && evidence->columns > 0)
-        page_table(page, indent, evidence->cells, evidence->columns);
+        put_table(page, indent, evidence);
     if (evidence->kind == EVIDENCE_PLOT && evidence->ys.count > 0)
         put_plot(page, indent, evidence);
     if (evidence->kind != EVIDENCE_LISTING)

@@ -2,6 +2,7 @@
 
 #include "base/spell.h"
 #include "base/units.h"
+#include "render/text_evidence.h"
 #include "stats/summary.h"
 
 #include <math.h>
@@ -46,15 +47,17 @@ static char *histogram_of(const Series *series, Span span)
     return bars_of(&(Numbers){counts, BINS, 0});
 }
 
-/* Commands share an axis. Unrelated benchmarks in a file each get their own. */
+/* A few that are compared share an axis. Unrelated benchmarks each get their own. */
 static Span axis_for(const Report *report, const Series *own)
 {
     Span span = {NAN, NAN};
     widen(&span, own);
-    for (size_t i = 0; report->record->job != JOB_READ && i < report->listed.count; i++) {
+    bool shares_axis =
+        report->listed.count <= FEW_ROWS && report->comparisons->len + 1 >= report->listed.count;
+    for (size_t i = 0; shares_axis && i < report->listed.count; i++) {
         const Subject *other = record_subject(report->record, report->listed.at[i]);
         const Series *series = series_find(other->series, own->metric);
-        if (series && !*other->failure)
+        if (series && !*other->failure && g_str_equal(series->unit, own->unit))
             widen(&span, series);
     }
     return span;
@@ -127,20 +130,16 @@ void put_subjects(Page *page, const Report *report)
 {
     size_t count = report->listed.count;
     bool is_file = report->record->job == JOB_READ;
-    size_t shown = is_file && !page->style.everything ? MIN(count, FEW_ROWS) : count;
     if (count == 0)
         return;
     g_autoptr(GPtrArray) tables = objects_new();
     Evidence *table = evidence_add(tables, EVIDENCE_TABLE, "%s", "");
+    table->brief_rows = is_file ? FEW_ROWS : 0;
     evidence_row(table, "", "median", is_file ? "values" : "runs", "", "", NULL);
-    for (size_t i = 0; i < shown; i++)
+    for (size_t i = 0; i < count; i++)
         add_row(page, report, report->listed.at[i], table);
     page_gap(page);
-    page_table(page, 2, table->cells, table->columns);
-    if (shown < count) {
-        g_autofree char *rest = g_strdup_printf("and %zu more; --all lists them", count - shown);
-        page_wrap(page, INK_DIM, 2, rest);
-    }
+    put_evidence(page, 2, table);
     if (!is_file && record_subject_count(report->record) == 2)
         put_other_metrics(page, report, tables);
 }

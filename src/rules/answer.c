@@ -1,7 +1,9 @@
 #include "rules/answer.h"
 
+#include "base/function_name.h"
 #include "base/units.h"
 #include "rules/compare.h"
+#include "rules/series/differences.h"
 
 #include <math.h>
 
@@ -21,10 +23,21 @@ static char *interval_in_words(const Comparison *comparison, Phrase (*spell)(dou
 char *comparison_in_words(const Case *c, const Comparison *comparison)
 {
     Phrase subject = case_name(c, comparison->subject), base = case_name(c, comparison->base);
+    if (file_of(c->record, comparison->subject) != file_of(c->record, comparison->base) &&
+        g_str_equal(subject.text, base.text)) {
+        g_autofree char *placed =
+            g_strdup_printf("%s in %s", subject.text,
+                            path_tail(record_subject(c->record, comparison->subject)->source));
+        g_autofree char *other = g_strdup_printf(
+            "in %s", path_tail(record_subject(c->record, comparison->base)->source));
+        subject = phrase_of(placed, 70);
+        base = phrase_of(other, 44);
+    }
     const Series *series = record_series(c->record, comparison->subject, comparison->metric);
     bool is_time = series && unit_parse(series->unit).dimension == DIMENSION_TIME;
-    bool is_plain_time =
-        is_time && (g_str_equal(series->metric, "wall") || g_str_equal(series->metric, "time"));
+    bool is_plain_time = is_time && text_position((const char *[]){"wall", "time", "elapsed",
+                                                                   "real_time", "ns/op", NULL},
+                                                  series->metric) >= 0;
     g_autofree char *metric =
         is_plain_time ? g_strdup("") : g_strdup_printf(" in %s", comparison->metric);
     bool differs = verdict_differs(comparison->verdict);

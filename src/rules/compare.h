@@ -1,6 +1,7 @@
 /* Comparisons of each subject with the first. */
 #pragma once
 
+#include "model/metrics.h"
 #include "rules/case.h"
 #include "stats/sequential.h"
 

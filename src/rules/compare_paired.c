@@ -27,10 +27,8 @@ static Role role_of(const Record *record, const Series *series)
     const Series *first = subject_judged(record_subject(record, 0));
     if (series == first)
         return ROLE_JUDGED;
-    if (!series_is_printed(series)) {
-        static const char *const context[] = {"wall", "cpu", "memory", NULL};
-        return text_position(context, series->metric) >= 0 ? ROLE_CONTEXT : ROLE_NONE;
-    }
+    if (!series_is_printed(series))
+        return is_context_metric(series->metric) ? ROLE_CONTEXT : ROLE_NONE;
     if (!is_measurement(record, series))
         return ROLE_NONE;
     Dimension dimension = unit_parse(series->unit).dimension;
@@ -101,10 +99,7 @@ static void compare_metric(Report *report, const Series *base, Role role, double
         Comparison *comparison = report_add_comparison(report, 0, id, base->metric);
         comparison->judged = role == ROLE_JUDGED;
         comparison->pairs = (int)ratios.count;
-        comparison->ratio = exp(interval.estimate);
-        comparison->low = isfinite(interval.low) ? exp(interval.low) : NAN;
-        comparison->high = isfinite(interval.high) ? exp(interval.high) : NAN;
-        comparison_decide(comparison, base->better, record->margin);
+        comparison_set(comparison, interval, base->better, record->margin);
         if (base == subject_judged(record_subject(record, 0)))
             judge_tail(&ratios, base->better, FALSE_ALARM_RATE * TAIL_PART / (count - 1),
                        comparison);

@@ -107,3 +107,26 @@ double rank_correlation(const Numbers *xs, const Numbers *ys)
         products += (x.at[i] - centre) * (y.at[i] - centre);
     return products / ((double)count - 1) / standard_deviation(&x) / standard_deviation(&y);
 }
+
+Numbers block_medians(const Numbers *values, size_t most)
+{
+    Numbers medians = {0};
+    size_t count = values->count, blocks = MIN(count, most);
+    for (size_t i = 0; i < blocks; i++) {
+        Numbers block = numbers_slice(values, i * count / blocks, (i + 1) * count / blocks);
+        numbers_add(&medians, median(&block));
+    }
+    return medians;
+}
+
+Line line_through(const Numbers *xs, const Numbers *ys)
+{
+    double x_mean = mean(xs), y_mean = mean(ys), xx = 0, xy = 0, yy = 0;
+    for (size_t i = 0; i < MIN(xs->count, ys->count); i++) {
+        xx += pow(xs->at[i] - x_mean, 2);
+        xy += (xs->at[i] - x_mean) * (ys->at[i] - y_mean);
+        yy += pow(ys->at[i] - y_mean, 2);
+    }
+    double slope = xy / xx, unexplained = fmax(0, yy - slope * xy);
+    return (Line){y_mean - slope * x_mean, slope, sqrt(unexplained / ((double)xs->count - 2) / xx)};
+}

@@ -17,3 +17,13 @@ double robust_deviation(const Numbers *values);
 double rank_correlation(const Numbers *xs, const Numbers *ys);
 /* Ranks from 1, ties sharing their mean. */
 Numbers ranks_of(const Numbers *values);
+
+/* The medians of at most that many consecutive blocks of nearly equal length. */
+Numbers block_medians(const Numbers *values, size_t most);
+
+typedef struct {
+    double intercept, slope, slope_error;
+} Line;
+
+/* By least squares. */
+Line line_through(const Numbers *xs, const Numbers *ys);

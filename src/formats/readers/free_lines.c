@@ -133,8 +133,7 @@ static void add_row(Collector *collector, Row *row)
 static void collect(Collector *collector)
 {
     g_autofree Row *row = g_new(Row, 1);
-    FOR_EACH_LINE(line, collector->reading)
-    {
+    FOR_EACH_LINE (line, collector->reading) {
         scan_row(collector->reading, line, row);
         if (row->count == 0)
             note_heading(collector, skip_blanks(line));

@@ -79,10 +79,8 @@ static void check(Case *c)
     g_ptr_array_remove_index(found, 0);
     g_autofree char *others = texts_join(found, "; ");
     text_set(&finding->detail, others);
-    Evidence *plot =
-        evidence_add(finding->evidence, EVIDENCE_PLOT, "a fixed loop, timed between the runs");
-    plot->ys = numbers_copy(&machine->reference);
-    text_set(&plot->unit, "s");
+    evidence_plot(finding->evidence, &machine->reference, "s",
+                  "a fixed loop, timed between the runs");
     text_set(&finding->meaning, "these times may not repeat, through no fault of the benchmark");
     text_set(&finding->advice,
              record_subject_count(c->record) > 1 && c->record->paired

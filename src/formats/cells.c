@@ -1,0 +1,62 @@
+#include "formats/cells.h"
+
+#include "base/arrays.h"
+#include "base/text.h"
+#include "formats/lines.h"
+
+#include <string.h>
+
+enum { MOST_CELLS = 1024 };
+
+static bool ends_cell(const char *at, char separator)
+{
+    if (separator == ANY_GAPS)
+        return !*at || *at == ' ' || *at == '\t';
+    if (separator == WIDE_GAPS)
+        return !*at || *at == '\t' || (at[0] == ' ' && at[1] == ' ');
+    return !*at || *at == separator;
+}
+
+static const char *take_quoted(const char *at, GString *cell)
+{
+    for (at++; *at && (at[0] != '"' || at[1] == '"'); at++) {
+        at += *at == '"';
+        g_string_append_c(cell, *at);
+    }
+    return at + (*at != '\0');
+}
+
+GPtrArray *cells_split(const char *line, char separator)
+{
+    GPtrArray *cells = texts_new();
+    bool by_gaps = separator == WIDE_GAPS || separator == ANY_GAPS;
+    const char *at = separator == '\t' ? line : skip_blanks(line);
+    at += separator == '|' && *at == '|';
+    g_autoptr(GString) cell = g_string_new("");
+    while (*at && cells->len < MOST_CELLS) {
+        g_string_truncate(cell, 0);
+        at += strspn(at, " ");
+        if (*at == '"')
+            at = take_quoted(at, cell);
+        for (; !ends_cell(at, separator); at++)
+            g_string_append_c(cell, *at);
+        g_ptr_array_add(cells, g_strstrip(g_strdup(cell->str)));
+        at = by_gaps ? skip_blanks(at) : at + (*at != '\0');
+    }
+    while (cells->len > 0 && !*cell_at(cells, (int)cells->len - 1))
+        g_ptr_array_remove_index(cells, cells->len - 1);
+    return cells;
+}
+
+const char *cell_at(const GPtrArray *cells, int column)
+{
+    return column >= 0 && column < (int)cells->len ? cells->pdata[column] : "";
+}
+
+int cells_find(const GPtrArray *cells, const char *heading)
+{
+    FOR_EACH (const char, cell, cells)
+        if (g_ascii_strcasecmp(cell, heading) == 0)
+            return (int)cell_index;
+    return -1;
+}

@@ -1,0 +1,14 @@
+/* Which subjects of files are compared with which. */
+#pragma once
+
+#include "rules/case.h"
+
+/* For each subject, the one that it is compared with, or NO_SUBJECT. */
+Indexes bases_of(const Record *record);
+
+int file_of(const Record *record, int subject);
+/* Whether the two are meant as alternatives, so that a difference between them is news. */
+bool are_alternatives(const Record *record, int base, int subject);
+
+/* Suggests `explain` on both, if the file says how to run them, and otherwise advises it. */
+void suggest_comparing(const Case *c, Finding *finding, int first, int second);
