@@ -4,7 +4,7 @@ CMAKE_FLAGS ?=
 JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo test test-sanitized lint format bench interop clean
+.PHONY: all demo test test-sanitized lint format bench interop fuzz clean
 
 all:
 	@test -f $(BUILD)/Makefile -a -z "$(CMAKE_FLAGS)" || \
@@ -36,7 +36,16 @@ format:
 bench interop: %: ready-%
 	@set -e; for script in $@/$(or $(ONLY),*).sh; do BUILD=$(BUILD) "$$script"; done
 
+# Fuzzes the readers for FUZZ_SECONDS. What crashes them is left in build-fuzz.
+FUZZ_SECONDS ?= 120
+
+fuzz:
+	@scripts/install-packages build fuzz
+	@cmake -S . -B build-fuzz -DCMAKE_C_COMPILER=clang -DBENCHWHY_SANITIZE=ON -DBENCHWHY_FUZZ=ON
+	@$(MAKE) -C build-fuzz -j$(JOBS) read-fuzzer
+	@mkdir -p build-fuzz/corpus
+	@cd build-fuzz && G_SLICE=always-malloc G_DEBUG=fatal-criticals ./read-fuzzer -max_len=8192 \
+	    -timeout=10 -max_total_time=$(FUZZ_SECONDS) corpus ../tests/samples
+
 clean:
 	rm -rf build build-*
-
--include mk/*.mk

@@ -104,6 +104,8 @@ Phrase spell_share(double share)
 Phrase spell_change(double ratio)
 {
     double percent = 100 * (ratio - 1);
+    if (fabs(percent) < 0.005)
+        return phrase("+0.00%%");
     return phrase("%+.*f%%", percent_decimals(percent), percent);
 }
 

@@ -83,24 +83,6 @@ static Entry *entry_for(Parser *parser, const char *text, const char *image)
     return entry;
 }
 
-static void add_cost(Numbers *costs, size_t event, double cost)
-{
-    while (costs->count <= event)
-        numbers_add(costs, 0);
-    costs->at[event] += cost;
-}
-
-static CountedCall *call_to(CountedFunction *caller, const CountedFunction *callee)
-{
-    CountedCall *call = objects_find(caller->callees, offsetof(CountedCall, callee), callee->name);
-    if (!call) {
-        call = objects_add(caller->callees, &counted_call_schema);
-        text_set(&call->callee, callee->name);
-        call->calls = 0;
-    }
-    return call;
-}
-
 static void read_costs(Parser *parser, const char *line)
 {
     CountedFunction *function = parser->current->function;
@@ -108,7 +90,8 @@ static void read_costs(Parser *parser, const char *line)
     /* A call to a clone of itself, such as its cold part, is already in its own costs. */
     bool to_itself = is_call && parser->callee->function == function;
     bool to_outer = is_call && !parser->callee->is_inner;
-    CountedCall *call = to_outer && !to_itself ? call_to(function, parser->callee->function) : NULL;
+    CountedCall *call =
+        to_outer && !to_itself ? counted_call(function, parser->callee->function->name) : NULL;
     if (call) {
         call->calls += parser->calls;
         parser->callee->function->calls += parser->calls;
@@ -122,13 +105,13 @@ static void read_costs(Parser *parser, const char *line)
         double cost = (double)g_ascii_strtoull(line, NULL, 10);
         line += strcspn(line, " "), line += strspn(line, " ");
         if (!is_call) {
-            add_cost(&function->self, event, cost);
-            add_cost(&parser->counts->totals, event, cost);
+            count_add(&function->self, event, cost);
+            count_add(&parser->counts->totals, event, cost);
         }
         if (!parser->current->is_inner && !(to_itself && to_outer))
-            add_cost(&function->total, event, cost);
+            count_add(&function->total, event, cost);
         if (call)
-            add_cost(&call->total, event, cost);
+            count_add(&call->total, event, cost);
     }
 }
 

@@ -97,16 +97,17 @@ static bool looks_numeric(const char *cell)
     return !*cell || g_ascii_isdigit(cell[strspn(cell, "+-")]) || g_str_equal(cell, "-");
 }
 
-static void fit_widths(int *widths, int columns, int room)
+/* Only words give way: a number that is cut says nothing. */
+static void fit_widths(int *widths, const bool *has_words, int columns, int room)
 {
     int total = 0, widest = 0;
     for (int column = 0; column < columns; column++) {
         total += widths[column] + 2;
-        widest = widths[column] > widths[widest] ? column : widest;
+        widest = has_words[column] && widths[column] > widths[widest] ? column : widest;
     }
     if (total - 2 > room && widths[widest] > 12) {
         widths[widest]--;
-        fit_widths(widths, columns, room);
+        fit_widths(widths, has_words, columns, room);
     }
 }
 
@@ -120,7 +121,7 @@ void page_table(Page *page, int indent, const GPtrArray *cells, int columns)
         widths[column] = MAX(widths[column], text_width(printable));
         has_words[column] |= column == 0 || ((int)cell_index >= columns && !looks_numeric(cell));
     }
-    fit_widths(widths, columns, page->style.width - indent);
+    fit_widths(widths, has_words, columns, page->style.width - indent);
 
     int start = indent;
     FOR_EACH (const char, cell, cells) {

@@ -27,9 +27,8 @@ static Phrase spell_in_style(const Style *style, double value, const char *unit)
 /* The far 1% at each end is drawn in the end bins, so that one outlier cannot flatten the rest. */
 static void widen(Span *span, const Series *series)
 {
-    g_auto(Numbers) sorted = sorted_copy(&series->values);
-    span->from = fmin(span->from, quantile_of_sorted(&sorted, 0.01));
-    span->to = fmax(span->to, quantile_of_sorted(&sorted, 0.99));
+    span->from = fmin(span->from, quantile(&series->values, 0.01));
+    span->to = fmax(span->to, quantile(&series->values, 0.99));
 }
 
 static char *histogram_of(const Series *series, Span span)
@@ -72,12 +71,12 @@ static const Series *series_to_show(const Report *report, const Subject *subject
     return moved ? moved : subject_judged(subject);
 }
 
-static void add_row(const Page *page, const Report *report, int id, Evidence *table)
+static void add_row(const Page *page, const Report *report, int id, const char *name,
+                    const Series *series, Evidence *table)
 {
     const Subject *subject = record_subject(report->record, id);
-    const Series *series = series_to_show(report, subject);
     if (*subject->failure || !series || isnan(series_typical(series))) {
-        evidence_row(table, subject->name, "-", "", *subject->failure ? "failed" : "", "", NULL);
+        evidence_row(table, name, "-", "", *subject->failure ? "failed" : "", "", NULL);
         return;
     }
     g_autofree char *histogram = histogram_of(series, axis_for(report, series));
@@ -87,10 +86,9 @@ static void add_row(const Page *page, const Report *report, int id, Evidence *ta
         text_printf(&verdict, "%s %s", spell_ratio(comparison->ratio).text,
                     verdict_names[comparison->verdict]);
     size_t count = series->values.count;
-    evidence_row(table, subject->name,
-                 spell_in_style(&page->style, series_typical(series), series->unit).text,
-                 count > 0 ? spell_count((double)count).text : "-", histogram,
-                 verdict ? verdict : "", NULL);
+    evidence_row(
+        table, name, spell_in_style(&page->style, series_typical(series), series->unit).text,
+        count > 0 ? spell_count((double)count).text : "-", histogram, verdict ? verdict : "", NULL);
 }
 
 static void add_comparison(const Page *page, const Report *report, const Comparison *comparison,
@@ -136,8 +134,16 @@ void put_subjects(Page *page, const Report *report)
     Evidence *table = evidence_add(tables, EVIDENCE_TABLE, "%s", "");
     table->brief_rows = is_file ? FEW_ROWS : 0;
     evidence_row(table, "", "median", is_file ? "values" : "runs", "", "", NULL);
-    for (size_t i = 0; i < count; i++)
-        add_row(page, report, report->listed.at[i], table);
+    for (size_t i = 0; i < count; i++) {
+        int id = report->listed.at[i];
+        const Subject *subject = record_subject(report->record, id);
+        bool lists_metrics = is_file && count == 1 && subject->series->len > 1;
+        for (guint s = 0; lists_metrics && s < subject->series->len; s++)
+            add_row(page, report, id, ((const Series *)subject->series->pdata[s])->metric,
+                    subject->series->pdata[s], table);
+        if (!lists_metrics)
+            add_row(page, report, id, subject->name, series_to_show(report, subject), table);
+    }
     page_gap(page);
     put_evidence(page, 2, table);
     if (!is_file && record_subject_count(report->record) == 2)

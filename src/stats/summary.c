@@ -28,10 +28,40 @@ double quantile_of_sorted(const Numbers *sorted, double level)
     return sorted->at[below] + weight * (sorted->at[below + 1] - sorted->at[below]);
 }
 
+/* Hoare's selection: leaves the value of that rank in its place, with none smaller after it. */
+static void select_rank(double *at, long count, long rank)
+{
+    for (long from = 0, to = count - 1; from < to;) {
+        /* An irregular choice, so that no order that real data have makes it slow. */
+        double pivot = at[from + (long)(((unsigned long)(from + 7 * to) * 2654435761U >> 7) %
+                                        (unsigned long)(to - from + 1))];
+        long left = from, right = to;
+        while (left <= right) {
+            while (at[left] < pivot)
+                left++;
+            while (pivot < at[right])
+                right--;
+            if (left <= right) {
+                double held = at[left];
+                at[left++] = at[right];
+                at[right--] = held;
+            }
+        }
+        from = right < rank ? left : from;
+        to = rank < left ? right : to;
+    }
+}
+
 double quantile(const Numbers *values, double level)
 {
-    g_auto(Numbers) sorted = sorted_copy(values);
-    return quantile_of_sorted(&sorted, level);
+    if (values->count == 0)
+        return NAN;
+    g_auto(Numbers) copy = numbers_copy(values);
+    size_t rank = (size_t)(level * (double)(copy.count - 1));
+    select_rank(copy.at, (long)copy.count, (long)rank);
+    if (rank + 1 < copy.count)
+        select_rank(copy.at + rank + 1, (long)(copy.count - rank - 1), 0);
+    return quantile_of_sorted(&copy, level);
 }
 
 double median(const Numbers *values)

@@ -29,3 +29,21 @@ double count_of(const Numbers *counts, size_t event)
 {
     return event < counts->count ? counts->at[event] : 0;
 }
+
+void count_add(Numbers *costs, size_t event, double cost)
+{
+    while (costs->count <= event)
+        numbers_add(costs, 0);
+    costs->at[event] += cost;
+}
+
+CountedCall *counted_call(CountedFunction *caller, const char *callee)
+{
+    CountedCall *call = objects_find(caller->callees, offsetof(CountedCall, callee), callee);
+    if (!call) {
+        call = objects_add(caller->callees, &counted_call_schema);
+        text_set(&call->callee, callee);
+        call->calls = 0;
+    }
+    return call;
+}

@@ -30,3 +30,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Counts, object_free)
 
 /* 0 for an event past the end, as in callgrind's own files. */
 double count_of(const Numbers *counts, size_t event);
+
+void count_add(Numbers *costs, size_t event, double cost);
+/* Added if it is new. */
+CountedCall *counted_call(CountedFunction *caller, const char *callee) NEVER_NULL;

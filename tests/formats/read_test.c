@@ -1,0 +1,149 @@
+#include "formats/read.h"
+#include "render/render.h"
+#include "support/findings.h"
+
+typedef struct {
+    const char *file;
+    int subjects;
+    const char *name, *unit;
+    size_t values;
+    double typical;
+} Expected;
+
+static const Expected samples[] = {
+    {"jmh.log", 1, "demo.Sum.run [size=10,kind=a b]", "ops/s", 3, 622.25},
+    {"jmh-table.txt", 2, "Sum.run [size=10]", "ns/op", 0, 12.5},
+    {"jmh.json", 1, "demo.Sum.run [size=10]", "us/op", 2, 3},
+    {"jmh.csv", 1, "demo.Sum.run [size=10]", "ns/op", 0, 12.5},
+    {"google.json", 2, "BM_a/8", "ns", 2, 11},
+    {"google.txt", 2, "BM_a<int, long>/8", "ns", 2, 11},
+    {"go.txt", 2, "BenchmarkA-8", "ns/op", 2, 44},
+    {"hyperfine.json", 1, "./a", "s", 2, 0.5},
+    {"hyperfine.txt", 1, "./a", "ms", 0, 102.5},
+    {"pyperf.json", 1, "sort", "second", 2, 2},
+    {"pyperf.txt", 1, "sort", "us", 1, 4.25},
+    {"pytest.json", 1, "test_a", "s", 3, 0.5},
+    {"criterion.json", 1, "file", "ns", 3, 11},
+    {"criterion.txt", 2, "a/rather/long/name", "us", 1, 26.25},
+    {"dotnet.json", 2, "A.B", "ns", 1, 5},
+    {"perf.txt", 1, "./a", "s", 1, 0.25},
+    {"perf.csv", 1, "file", "msec", 1, 120.5},
+    {"perf.json", 1, "file", "msec", 0, 85.5},
+    {"time.txt", 2, "./a", "s", 1, 62.5},
+    {"long.csv", 2, "parse", "ms", 3, 13.5},
+    {"wide.csv", 2, "old", "ms", 2, 13},
+    {"history.tsv", 1, "file", "ms", 4, 14},
+    {"numbers.txt", 1, "file", "ms", 3, 13.5},
+    {"lines.txt", 2, "copy", "GB/s", 2, 14},
+};
+
+static char *sample_text(const char *file)
+{
+    g_autofree char *path = g_build_filename("tests/samples", file, NULL);
+    return source_text(path);
+}
+
+static Record *read_bytes(const char *bytes, size_t size, GError **error)
+{
+    return formats_read("file", bytes, size, DECIMAL_UNKNOWN, error);
+}
+
+static void assert_reads(const Expected *expected, const char *bytes, size_t size)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Record) record = read_bytes(bytes, size, &error);
+    g_test_message("%s", expected->file);
+    g_assert_no_error(error);
+    g_assert_cmpint(record_subject_count(record), ==, expected->subjects);
+    const Series *series = subject_judged(record_subject(record, 0));
+    g_assert_cmpstr(record_subject(record, 0)->name, ==, expected->name);
+    g_assert_cmpstr(series->unit, ==, expected->unit);
+    g_assert_cmpuint(series->values.count, ==, expected->values);
+    ASSERT_NEAR(series_typical(series), expected->typical, 1e-9);
+}
+
+TEST(every_format_reads_the_same_however_it_was_pasted)
+{
+    static const char *const dressings[][3] = {
+        {"", "\n", ""},
+        {"\ufeff", "\r\n", ""},
+        {"On Monday, somebody wrote:\n>> > ", "\n>> > ", "\n\nAny idea why?\n"},
+        {"[info] ", "\n[info] ", "\n"},
+        {"2026-03-01T12:00:01.5Z \033[32m", "\033[0m\n2026-03-01T12:00:02.5Z \033[32m", "\n"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(samples); i++) {
+        g_autofree char *clean = sample_text(samples[i].file);
+        g_auto(GStrv) lines = g_strsplit(clean, "\n", -1);
+        for (size_t d = 0; d < G_N_ELEMENTS(dressings); d++) {
+            g_autofree char *body = g_strjoinv(dressings[d][1], lines);
+            g_autofree char *text = g_strconcat(dressings[d][0], body, dressings[d][2], NULL);
+            assert_reads(&samples[i], text, strlen(text));
+        }
+        glong units = 0;
+        g_autofree gunichar2 *wide = g_utf8_to_utf16(clean, -1, NULL, &units, NULL);
+        assert_reads(&samples[i], (const char *)wide, 2 * (size_t)units);
+    }
+}
+
+TEST(perf_counts_follow_the_locale_and_hybrid_rows_are_not_added)
+{
+    g_autofree char *text = sample_text("perf.txt");
+    g_autoptr(Record) record = read_bytes(text, strlen(text), NULL);
+    g_assert_cmpfloat(record_typical(record, 0, "context-switches"), ==, 3188);
+    g_assert_cmpfloat(record_typical(record, 0, "cycles"), ==, 2e8);
+    g_assert_null(record_series(record, 0, "branches"));
+}
+
+static void assert_refused(const char *text, const char *words)
+{
+    g_autoptr(GError) error = NULL;
+    g_assert_null(read_bytes(text, strlen(text), &error));
+    ASSERT_CONTAINS(error->message, words);
+}
+
+TEST(what_cannot_be_read_says_why)
+{
+    assert_refused("\n\n", "file: it is empty");
+    assert_refused("Dear all, nothing here.\n", "Google Benchmark");
+    assert_refused("622,250\n646,154\n637,035\n", "line 1: the comma in 622,250");
+    assert_refused("{\"results\": [\n{\"command\" 1}]}", "line 2: damaged JSON");
+    assert_refused("{\"format\": \"benchwhy-record\", \"version\": 99}", "upgrade");
+    g_autofree char *deep = g_strnfill(65, '[');
+    assert_refused(deep, "64 levels");
+}
+
+TEST(a_cut_off_file_gives_what_it_holds)
+{
+    const char *text = "{\"results\": [{\"command\": \"./a\", \"times\": [0.25, 0.75, 0.1";
+    g_autoptr(Record) record = read_bytes(text, strlen(text), NULL);
+    g_assert_cmpuint(record_series(record, 0, "wall")->values.count, ==, 2);
+    ASSERT_CONTAINS((const char *)record->warnings->pdata[0], "cut off");
+}
+
+static void damage(GRand *random, GString *text)
+{
+    static const char *const pieces[] = {"\n", ",", ".",     "\"",  "[", "{",    "}", " ",
+                                         "-",  "0", "1e308", "NaN", ":", "\xff", "%s"};
+    gssize at = g_rand_int_range(random, 0, (int)text->len + 1);
+    if (g_rand_boolean(random))
+        g_string_insert(text, at, pieces[g_rand_int_range(random, 0, G_N_ELEMENTS(pieces))]);
+    else
+        g_string_erase(text, at, MIN((gssize)text->len - at, 1 + at % 20));
+}
+
+TEST(damaged_files_give_a_report_or_an_error)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    for (size_t trial = 0; trial < 150 * G_N_ELEMENTS(samples); trial++) {
+        g_autofree char *clean = sample_text(samples[trial % G_N_ELEMENTS(samples)].file);
+        g_autoptr(GString) text = g_string_new(clean);
+        for (int edits = g_rand_int_range(random, 1, 6); edits > 0; edits--)
+            damage(random, text);
+        g_autoptr(GError) error = NULL;
+        g_autoptr(Record) record = read_bytes(text->str, text->len, &error);
+        g_assert_true(!record != !error);
+        g_autoptr(Report) report = record ? diagnose(record, NULL) : NULL;
+        g_autofree char *page = report ? render_text(report, (Style){.width = 80}) : NULL;
+        g_assert_true(!page || g_utf8_validate(page, -1, NULL));
+    }
+}

@@ -1,0 +1,137 @@
+#include "inquiry/inquire.h"
+#include "model/observations/runs.h"
+#include "support/findings.h"
+#include "support/observations.h"
+
+static int count_differing(int trials, int subjects, double factor, void (*prepare)(FakeLab *fake))
+{
+    int count = 0;
+    for (int trial = 0; trial < trials; trial++) {
+        g_auto(FakeLab) fake = fake_lab((guint32)trial, 0.02, 0.02 * factor);
+        prepare(&fake);
+        g_autoptr(Record) record = fake_measure(&fake, JOB_EXPLAIN, subjects);
+        g_autoptr(Report) report = diagnose(record, NULL);
+        bool differs = false;
+        FOR_EACH (const Comparison, comparison, report->comparisons) {
+            differs |= verdict_differs(comparison->verdict) || verdict_differs(comparison->tail);
+            g_assert_true(factor == 1 || comparison->verdict != VERDICT_BETTER);
+        }
+        count += differs;
+    }
+    return count;
+}
+
+static void noisy(FakeLab *fake)
+{
+    fake->noise = 0.1;
+    fake->flips = true;
+}
+
+static void flipping(FakeLab *fake)
+{
+    fake->flips = true;
+}
+
+static void print_figures(FakeLab *fake, int subject G_GNUC_UNUSED, Run *run)
+{
+    for (int figure = 'a'; figure < 'i'; figure++)
+        text_append(&run->out.text, "%c: %.2f ms\n", figure,
+                    g_rand_double_range(fake->random, 10, 14));
+}
+
+static void printing(FakeLab *fake)
+{
+    fake->seconds[0] = fake->seconds[1] = 0.1;
+    fake->adjust = print_figures;
+}
+
+TEST(identical_commands_are_seldom_called_different)
+{
+    g_assert_cmpint(count_differing(200, 2, 1, noisy), <=, 10);
+}
+
+TEST(more_commands_or_figures_raise_no_more_alarms)
+{
+    g_assert_cmpint(count_differing(100, 8, 1, noisy), <=, 5);
+    g_assert_cmpint(count_differing(100, 2, 1, printing), <=, 5);
+}
+
+TEST(two_percent_is_found_on_a_machine_that_flips)
+{
+    g_assert_cmpint(count_differing(50, 2, 1.02, flipping), >=, 45);
+}
+
+TEST(it_stops_when_sure_and_shuffles_each_round)
+{
+    g_auto(FakeLab) fake = fake_lab(1, 0.02, 0.03);
+    g_autoptr(Record) record = fake_measure(&fake, JOB_TIME, 2);
+    g_assert_cmpfloat(fake.clock, <, 1.2);
+    int second_first = 0;
+    for (size_t i = 0; i < fake.order.count; i += 2) {
+        g_assert_cmpint(fake.order.at[i] + fake.order.at[i + 1], ==, 1);
+        second_first += fake.order.at[i];
+    }
+    g_assert_true(second_first > 2 && second_first < fake.runs / 2 - 2);
+}
+
+static void start_slowly(FakeLab *fake, int subject G_GNUC_UNUSED, Run *run)
+{
+    run->metrics[METRIC_WALL] *= fake->runs <= 5 ? 3 : 1;
+}
+
+TEST(warm_up_is_found_and_kept_apart)
+{
+    g_auto(FakeLab) fake = fake_lab(1, 0.02, 0);
+    fake.adjust = start_slowly;
+    g_autoptr(Record) record = fake_measure(&fake, JOB_TIME, 1);
+    g_assert_cmpuint(record_series(record, 0, "wall")->warmup.count, ==, 5);
+}
+
+static void fail_seventh(FakeLab *fake, int subject G_GNUC_UNUSED, Run *run)
+{
+    run->metrics[METRIC_EXIT_STATUS] = fake->runs == 7;
+}
+
+TEST(a_failure_keeps_the_runs_so_far_and_is_not_averaged_in)
+{
+    g_auto(FakeLab) fake = fake_lab(1, 0.02, 0);
+    fake.adjust = fail_seventh;
+    g_autoptr(Record) record = record_of_commands(JOB_TIME, 1);
+    Plan plan = usual_plan(1);
+    plan.warmup_runs = 0;
+    g_assert_false(measure(&fake.lab, &plan, record, NULL));
+    g_assert_cmpuint(record_series(record, 0, "wall")->values.count, ==, 6);
+    g_autoptr(Report) report = diagnose(record, NULL);
+    ASSERT_CONTAINS(assert_outcome(report, "failed-runs", OUTCOME_CONFIRMED)->detail,
+                    "run 7 exited with status 1");
+}
+
+static double dear(const Record *record G_GNUC_UNUSED, int subject G_GNUC_UNUSED,
+                   const char *key G_GNUC_UNUSED)
+{
+    return 20;
+}
+
+static bool observe_counts(Lab *lab G_GNUC_UNUSED, Record *record, int subject, const char *key,
+                           double seconds G_GNUC_UNUSED, GError **error)
+{
+    if (*key)
+        return FAIL(error, "not here");
+    give_counts(record, subject, subject ? "main;work 1 2000" : "main;work 1 1000");
+    return true;
+}
+
+TEST(a_probe_runs_only_if_the_budget_allows)
+{
+    const Probe probe = {&counts_schema, "counting", false, dear, observe_counts};
+    for (int budget = 10; budget <= 100; budget += 90) {
+        g_autoptr(Record) record = record_of_pair(2);
+        g_auto(FakeLab) fake = fake_lab(1, 0, 0);
+        fake.lab.probes = (const Probe *[]){&probe, NULL};
+        g_assert_true(inquire(&fake.lab, record, budget, NULL));
+        g_autoptr(Report) report = diagnose(record, NULL);
+        const Finding *finding = assert_outcome(
+            report, "more-work", budget > 10 ? OUTCOME_CONFIRMED : OUTCOME_NOT_CHECKED);
+        ASSERT_CONTAINS(finding->headline, budget > 10 ? "work runs 2,000" : "try --budget");
+    }
+}
