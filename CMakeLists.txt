@@ -35,6 +35,7 @@ add_table(observation model/observations)
 add_table(format formats/readers)
 add_table(rule rules/checks)
 add_table(probe probes/kinds)
+add_table(knob probes/knobs)
 add_table(command cli/commands)
 
 target_compile_definitions(base PUBLIC BENCHWHY_VERSION="${PROJECT_VERSION}")

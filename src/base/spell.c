@@ -79,6 +79,8 @@ Phrase spell_quantity(double value, const char *unit)
     Unit parsed = unit_parse(unit);
     const char *per = parsed.per_operation ? strchr(unit, '/') : "";
     double base = value * parsed.scale;
+    if (g_str_equal(unit, "x"))
+        return spell_ratio(value);
     if (parsed.dimension == DIMENSION_TIME)
         return phrase("%s%s", spell_seconds(base).text, per);
     if (parsed.dimension == DIMENSION_BYTES)

@@ -48,3 +48,11 @@ const char *instruction_callee(Image *image, const Instruction *instruction)
     }
     return NULL;
 }
+
+char *instruction_text(const Image *image, const Instruction *instruction, bool with_addresses)
+{
+    const uint8_t *bytes = image_bytes(image, instruction->address, instruction->length);
+    if (image_header(image)->e_machine == EM_X86_64)
+        return disassemble_x86_64(bytes, instruction, with_addresses);
+    return g_strdup_printf(".inst 0x%02x%02x%02x%02x", bytes[3], bytes[2], bytes[1], bytes[0]);
+}

@@ -18,10 +18,16 @@ typedef struct {
     Flow flow;
     uint64_t target;    /* of a direct call, jump or branch, else 0 */
     uint64_t reference; /* the address of data that it names relative to itself, else 0 */
+    uint64_t absolute;  /* the address of data that it names outright, else 0 */
     /* Where in its bytes the distance to `target` or `reference` is; size 0 if not whole bytes. */
     unsigned distance_offset, distance_size;
     bool is_move;    /* it only copies, so the register allocator decides whether it exists */
     bool uses_frame; /* it reads or writes a slot of the stack frame */
+
+    /* Equal for equal memory operands; 0 if it does not. */
+    uint64_t loads_from, stores_to;
+    unsigned flops;             /* floating-point operations, over all its lanes */
+    unsigned float_bits, lanes; /* where there are any */
 
     /* Hashes with addresses set aside: of all of it, and of the operation and its constants. */
     uint64_t shape, operation;
@@ -31,6 +37,12 @@ typedef struct {
 typedef bool Decode(const Image *image, const uint8_t *bytes, size_t size, uint64_t address,
                     Instruction *instruction);
 Decode decode_x86_64, decode_arm64;
+
+/* As an assembler would write it; without addresses, those read as "*". */
+typedef char *Disassemble(const uint8_t *bytes, const Instruction *instruction,
+                          bool with_addresses);
+Disassemble disassemble_x86_64;
+char *instruction_text(const Image *image, const Instruction *instruction, bool with_addresses);
 
 /* An array of Instruction, or NULL if any of the symbol's bytes cannot be decoded. */
 GArray *instructions_of(const Image *image, const Symbol *symbol);

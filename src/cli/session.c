@@ -82,7 +82,7 @@ static bool open_bench(Session *session, GError **error)
     if (!bench)
         return false;
     bench->shell = arguments_text(arguments, "shell");
-    bench->captures = session->plan.captures;
+    bench->lab.captures = session->plan.captures;
     bench->lab.announce = progress_announce;
     if (arguments_given(arguments, "sampler"))
         bench->sampler = arguments_text(arguments, "sampler");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "model/arm.h"
 #include "model/metrics.h"
 #include "model/observations/machine.h"
 #include "rules/case.h"
@@ -47,11 +48,16 @@ struct Lab {
     double (*now)(Lab *lab);
     /* One timed run. A command that starts and then fails is a result, not an error. */
     bool (*run)(Lab *lab, int subject, const char *iteration, Run *run, GError **error);
+    /* One run of an experiment. It fails unless the knob was turned and the run went as usual. */
+    bool (*run_arm)(Lab *lab, const Record *record, const Arm *arm, Run *run, GError **error);
+    /* Those to sweep, in an order such that any first few are well spread. */
+    Indexes (*knob_values)(const char *knob);
     /* Called after each round, and then once with LAST_ROUND. */
     void (*watch)(Lab *lab, int round, Machine *machine);
     /* Optional. What is going on, and at most how long all that remains should take. */
     void (*announce)(const char *doing, double seconds_left);
     const Probe *const *probes; /* NULL-terminated */
+    const GPtrArray *captures;  /* Capture; may be NULL */
 };
 
 enum { LAST_ROUND = -1 };

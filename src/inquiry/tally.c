@@ -60,10 +60,26 @@ static void add_figures(Subject *subject, const Plan *plan, int round, const Run
     }
 }
 
+static char *digest_of(const char *results)
+{
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA1, results, -1);
+}
+
+bool output_is_usual(const Record *record, int subject, const Run *run)
+{
+    const Runs *runs = record_find(record, &runs_schema, subject, "");
+    if (!runs || !*runs->output_digest || runs->output_varies || !run->out.text)
+        return true;
+    g_autofree char *results = output_without_figures(run->out.text);
+    g_autofree char *digest = digest_of(results);
+    return g_str_equal(digest, runs->output_digest);
+}
+
 static void note_output(Runs *runs, const Output *output)
 {
+    runs->output_size = output->size;
     g_autofree char *results = output_without_figures(output->text);
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, results, -1);
+    g_autofree char *digest = digest_of(results);
     if (*runs->output_digest) {
         runs->output_varies |= !g_str_equal(digest, runs->output_digest);
         return;

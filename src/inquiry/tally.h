@@ -15,3 +15,6 @@ bool tally_choose_judged(Record *record, const Plan *plan, GError **error);
 
 /* Marks the subjects that cannot be ranked. */
 void tally_close(Record *record);
+
+/* False if the timed runs all printed one thing, and this run another. */
+bool output_is_usual(const Record *record, int subject, const Run *run);

@@ -95,6 +95,7 @@ Counts *count_subject(Workbench *bench, const Record *record, int subject,
     texts_add(variables, "DEBUGINFOD_URLS="); /* or valgrind would go to the network */
     texts_add(variables,
               "OMP_WAIT_POLICY=passive"); /* threads take turns, so spinning is endless */
+    hash_seeds_fix(variables, 1);
     Twist twist = {.wrapper = wrapper, .variables = variables, .timeout = fmax(seconds, 0.1)};
     g_autoptr(Counts) counts = object_new(&counts_schema);
     bool counted = count_into(bench, record, subject, &twist, folder, counts, error);

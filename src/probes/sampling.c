@@ -37,7 +37,7 @@ static bool sample_run(const Session *session, GError **error)
     bool ran = workbench_run(session->bench, session->subject, &twist, &run, error);
     if (ran && run_ended_as_usual(session->record, session->subject, &run)) {
         spool_replay(spool, run.started, session->bench->images, session->builder);
-        g_autoptr(GPtrArray) figures = run_figures(&run, session->bench->captures);
+        g_autoptr(GPtrArray) figures = run_figures(&run, session->bench->lab.captures);
         FOR_EACH (const Series, figure, figures)
             figures_append(session->profile->figures, figure, session->profile->runs);
         session->profile->runs++;

@@ -4,6 +4,7 @@
 #include "probes/companions.h"
 #include "probes/files.h"
 #include "probes/interrupt.h"
+#include "probes/knob.h"
 #include "probes/probe.h"
 
 #include <linux/perf_event.h>
@@ -30,8 +31,8 @@ static GStrv environment_for(const char *iteration)
     return g_environ_setenv(variables, "BENCHWHY_PADDING", padding, true);
 }
 
-static bool run_hook(Workbench *bench, const Program *program, const char *kind, const char *text,
-                     const char *iteration, GError **error)
+bool workbench_hook(Workbench *bench, const Program *program, const char *kind, const char *text,
+                    const char *iteration, GError **error)
 {
     if (!*text)
         return true;
@@ -72,7 +73,7 @@ bool workbench_tidy(Workbench *bench, GError **error)
         g_clear_pointer(&bench->hook_launcher, launcher_free);
         interrupt_forget();
     }
-    return !staged || run_hook(bench, staged, "cleanup", staged->cleanup, "0", error);
+    return !staged || workbench_hook(bench, staged, "cleanup", staged->cleanup, "0", error);
 }
 
 static bool set_stage(Workbench *bench, const Program *program, GError **error)
@@ -82,7 +83,7 @@ static bool set_stage(Workbench *bench, const Program *program, GError **error)
         g_str_equal(staged->cleanup, program->cleanup))
         return true;
     if (!interrupt_check(error) || !workbench_tidy(bench, error) ||
-        !run_hook(bench, program, "setup", program->setup, "0", error))
+        !workbench_hook(bench, program, "setup", program->setup, "0", error))
         return false;
     bench->staged = program;
     return true;
@@ -138,7 +139,7 @@ static bool launch_program(Workbench *bench, const Program *program, const Twist
                      variables,
                      program->folder,
                      *program->input ? program->input : NULL,
-                     program->output,
+                     twist->output ? twist->output : program->output,
                      g_str_equal(program->output, "inherit") ? "inherit" : "pipe",
                      .watcher = twist->watcher};
     launch.request = (LaunchRequest){
@@ -150,6 +151,8 @@ static bool launch_program(Workbench *bench, const Program *program, const Twist
         .counter_count = counts ? LAUNCH_COUNTERS : 0,
     };
     memcpy(launch.request.counters, counters, sizeof counters);
+    if (twist->just_before)
+        twist->just_before(twist->data);
     return launcher_run(bench->launcher, &launch, run, error);
 }
 
@@ -158,9 +161,9 @@ static bool run_with_hooks(Workbench *bench, int subject, const Twist *twist, co
 {
     const Program *program = workbench_program(bench, subject);
     return set_stage(bench, program, error) &&
-           run_hook(bench, program, "prepare", program->prepare, iteration, error) &&
+           workbench_hook(bench, program, "prepare", program->prepare, iteration, error) &&
            launch_program(bench, program, twist, iteration, counts, run, error) &&
-           run_hook(bench, program, "conclude", program->conclude, iteration, error);
+           workbench_hook(bench, program, "conclude", program->conclude, iteration, error);
 }
 
 bool workbench_run(Workbench *bench, int subject, const Twist *twist, Run *run, GError **error)
@@ -202,7 +205,7 @@ Workbench *workbench_new(GPtrArray *programs, GError **error)
     if (!launcher)
         return NULL;
     Workbench bench = {
-        .lab = {now, run_timed, watch, NULL, probes_all()},
+        .lab = {now, run_timed, knob_run, knob_values, watch, .probes = probes_all()},
         .sampler = "auto",
         .programs = g_ptr_array_ref(programs),
         .launcher = launcher,
@@ -217,6 +220,7 @@ void workbench_free(Workbench *bench)
 {
     launcher_free(bench->launcher);
     g_clear_pointer(&bench->hook_launcher, launcher_free);
+    g_datalist_clear(&bench->kept);
     images_free(bench->images);
     if (bench->scratch)
         tree_remove(bench->scratch);
@@ -236,4 +240,11 @@ char *workbench_scratch_path(Workbench *bench, const char *name, GError **error)
     if (!bench->scratch)
         bench->scratch = scratch_folder_new(error);
     return bench->scratch ? g_build_filename(bench->scratch, name, NULL) : NULL;
+}
+
+void hash_seeds_fix(GPtrArray *variables, int seed)
+{
+    texts_add(variables, "PYTHONHASHSEED=%02d", seed);
+    texts_add(variables, "PERL_HASH_SEED=%02d", seed);
+    texts_add(variables, "PERL_PERTURB_KEYS=0");
 }

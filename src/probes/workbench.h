@@ -13,7 +13,7 @@ typedef struct {
     const char *shell;   /* for hooks, as for program_add */
     const char *sampler; /* "auto", "perf" or "timer" */
     double timeout;      /* for each run; 0 for none */
-    const GPtrArray *captures;
+    const char *build;   /* the command that builds the programs, or NULL */
 
     GPtrArray *programs; /* one for each subject */
     Launcher *launcher, *hook_launcher;
@@ -22,6 +22,7 @@ typedef struct {
     HostWatch *host;
     Images *images;
     char *scratch;
+    GData *kept; /* what probes and knobs have worked out, by name */
 } Workbench;
 
 /* How a probe's run differs from a timed one. All of it is optional. */
@@ -33,6 +34,9 @@ typedef struct {
     bool fixed_addresses;
     double timeout;
     const Watcher *watcher;
+    const char *output;              /* in place of the program's own */
+    void (*just_before)(void *data); /* after any --prepare command */
+    void *data;
 } Twist;
 
 Workbench *workbench_new(GPtrArray *programs, GError **error);
@@ -49,8 +53,14 @@ const Program *workbench_program(const Workbench *bench, int subject) NEVER_NULL
 bool workbench_run(Workbench *bench, int subject, const Twist *twist, Run *run, GError **error);
 /* Whether the run ended as the subject's timed runs did. */
 bool run_ended_as_usual(const Record *record, int subject, const Run *run);
+/* Runs a shell command that the option `kind` gave, in the program's folder. */
+bool workbench_hook(Workbench *bench, const Program *program, const char *kind, const char *text,
+                    const char *iteration, GError **error);
 /* Runs the cleanup that is due. */
 bool workbench_tidy(Workbench *bench, GError **error);
 
 /* A path in a folder that lasts as long as the workbench. */
 char *workbench_scratch_path(Workbench *bench, const char *name, GError **error);
+
+/* Adds the variables that make Python and Perl hash alike in every run. */
+void hash_seeds_fix(GPtrArray *variables, int seed);

@@ -7,11 +7,16 @@ static const Schema request_schema = {"request", sizeof(Request), request_fields
 
 static Request *request_for(Case *c, const Schema *kind, const char *key)
 {
-    FOR_EACH (Request, request, c->requests)
-        if (request->kind == kind && g_str_equal(request->key, key))
-            return request;
+    FOR_EACH (Request, request, c->requests) {
+        if (request->kind != kind || !g_str_equal(request->key, key))
+            continue;
+        request->suspect = c->rule->is_suspect ? request->suspect : NULL;
+        return request;
+    }
     Request *request = objects_add(c->requests, &request_schema);
     request->kind = kind;
+    request->suspect = c->rule->is_suspect ? c->rule : NULL;
+    request->suspected = c->subject;
     text_set(&request->key, key);
     return request;
 }
@@ -65,8 +70,9 @@ Phrase case_name(const Case *c, int subject)
 bool case_has_named_function(const Case *c)
 {
     FOR_EACH (const Finding, finding, c->report->findings)
-        if (finding_is_found(finding) && finding->rank == RANK_CAUSE && *finding->function &&
-            finding->subject == c->subject)
+        if (finding_is_found(finding) && finding->subject == c->subject &&
+            ((finding->rank == RANK_CAUSE && *finding->function) ||
+             (finding->outcome == OUTCOME_CONFIRMED && finding_figure(finding, "share") >= 0.7)))
             return true;
     return false;
 }

@@ -13,6 +13,8 @@ typedef struct {
     const Schema *kind;
     char *key;
     Indexes subjects;
+    const Rule *suspect; /* the first rule that asked, if only suspects did */
+    int suspected;       /* the subject that it was looking at */
 } Request;
 
 /* Two subjects whose speed differs. */
@@ -46,5 +48,6 @@ Finding *case_report(Case *c, Outcome outcome, const char *headline_format, ...)
 /* The subject's name, short enough for a sentence. */
 Phrase case_name(const Case *c, int subject);
 
-/* Whether a cause has already said where the current subject's time goes. */
+/* Whether a cause has already said where the current subject's time goes, or explained most of it.
+ */
 bool case_has_named_function(const Case *c);

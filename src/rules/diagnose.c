@@ -68,6 +68,33 @@ static void drop_overridden(GPtrArray *findings)
     }
 }
 
+/* Whether another rule has confirmed the cause of most of what there is to explain. */
+static bool is_settled(const Report *report, int subject, const char *rule)
+{
+    FOR_EACH (const Finding, finding, report->findings)
+        if (finding->outcome == OUTCOME_CONFIRMED && finding->rank <= RANK_CAUSE &&
+            finding->subject == subject && share_of(finding) >= 0.7 &&
+            !g_str_equal(finding->rule, rule))
+            return report->record->job != JOB_LAYOUT;
+    return false;
+}
+
+static void drop_needless_suspects(Case *c)
+{
+    for (guint i = c->requests->len; i-- > 0;) {
+        const Request *request = c->requests->pdata[i];
+        if (request->suspect && is_settled(c->report, request->suspected, request->suspect->name))
+            g_ptr_array_remove_index(c->requests, i);
+    }
+    for (guint i = c->report->findings->len; i-- > 0;) {
+        const Finding *finding = c->report->findings->pdata[i];
+        const Rule *rule =
+            finding->outcome == OUTCOME_NOT_CHECKED ? rule_named(finding->rule) : NULL;
+        if (rule && rule->is_suspect && is_settled(c->report, finding->subject, finding->rule))
+            g_ptr_array_remove_index(c->report->findings, i);
+    }
+}
+
 Report *diagnose(const Record *record, GPtrArray *requests)
 {
     g_autoptr(GPtrArray) wanted = requests ? g_ptr_array_ref(requests) : objects_new();
@@ -82,12 +109,15 @@ Report *diagnose(const Record *record, GPtrArray *requests)
             if ((int)(*rule)->rank == rank && ((*rule)->jobs & IN_JOB(record->job)))
                 apply(&c, *rule);
 
+    drop_needless_suspects(&c);
     g_ptr_array_sort(c.report->findings, by_importance);
     drop_overridden(c.report->findings);
     if (*c.report->answer)
         return c.report;
     if (record->job == JOB_READ)
         answer_for_files(&c);
+    else if (record->job == JOB_LAYOUT)
+        answer_for_layout(&c);
     else
         answer_for_commands(&c);
     return c.report;

@@ -14,6 +14,9 @@
 struct Rule {
     const char *name;
     Rank rank;
+    /* One of several explanations whose tests are dear, and are dropped once another is confirmed.
+     */
+    bool is_suspect;
     unsigned jobs; /* IN_JOB bits */
     const char *summary;
     const char *help; /* paragraphs: what it means, how it is decided, what to do */

@@ -80,6 +80,22 @@ static GArray *stretches_of(const Numbers *smooth, double least_step)
     return stretches;
 }
 
+/* A few differences give a poor estimate. If one step accounts for the values, what it leaves over
+ * is a second opinion, taken high because the step was fitted to them. */
+static double noise_around_one_step(const Numbers *values, const Numbers *smooth)
+{
+    g_autoptr(GArray) stretches = stretches_of(smooth, LEAST_STEP);
+    if (values->count >= 20 || stretches->len != 2)
+        return INFINITY;
+    g_auto(Numbers) left_over = {0};
+    for (size_t i = 0; i < values->count; i++)
+        numbers_add(&left_over,
+                    fabs(values->at[i] -
+                         level_of(g_array_index(stretches, Stretch,
+                                                i >= g_array_index(stretches, Stretch, 1).start))));
+    return quantile(&left_over, 0.8);
+}
+
 static double drift_of(const Numbers *smooth, const GArray *stretches, double least_step)
 {
     g_auto(Numbers) places = {0};
@@ -121,7 +137,9 @@ Phases phases_of(const Numbers *logs, double least_step)
     g_auto(Numbers) blocks = block_medians(logs, MOST_BLOCKS);
     g_auto(Numbers) smooth = smoothed(&blocks);
     Phases phases = {.least_step =
-                         fmax(fmax(LEAST_STEP, least_step), NOISES_IN_A_STEP * noise_of(&blocks))};
+                         fmax(fmax(LEAST_STEP, least_step),
+                              NOISES_IN_A_STEP * fmin(noise_of(&blocks),
+                                                      noise_around_one_step(&blocks, &smooth)))};
     g_autoptr(GArray) stretches = stretches_of(&smooth, phases.least_step);
     phases.drift =
         logs->count >= FEWEST_FOR_PHASES ? drift_of(&smooth, stretches, phases.least_step) : 0;

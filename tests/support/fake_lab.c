@@ -1,6 +1,7 @@
 #include "support/fake_lab.h"
 
 #include "base/random.h"
+#include "probes/knob.h"
 
 static double now(Lab *lab)
 {
@@ -30,6 +31,16 @@ static bool run_once(Lab *lab, int subject, const char *iteration G_GNUC_UNUSED,
     return true;
 }
 
+static bool run_arm(Lab *lab, const Record *record G_GNUC_UNUSED, const Arm *arm, Run *run,
+                    GError **error)
+{
+    FakeLab *fake = (FakeLab *)lab;
+    fake->arm = arm;
+    bool ran = run_once(lab, arm->subject, "", run, error);
+    fake->arm = NULL;
+    return ran;
+}
+
 static void watch(Lab *lab, int round, Machine *machine)
 {
     if (round == LAST_ROUND)
@@ -41,8 +52,9 @@ static void watch(Lab *lab, int round, Machine *machine)
 FakeLab fake_lab(guint32 seed, double base_seconds, double other_seconds)
 {
     static const Probe *const none[] = {NULL};
-    FakeLab fake = {
-        {now, run_once, watch, NULL, none}, .random = g_rand_new_with_seed(seed), .noise = 0.02};
+    FakeLab fake = {{now, run_once, run_arm, knob_values, watch, .probes = none},
+                    .random = g_rand_new_with_seed(seed),
+                    .noise = 0.02};
     for (size_t i = 0; i < G_N_ELEMENTS(fake.seconds); i++)
         fake.seconds[i] = i == 0 ? base_seconds : other_seconds;
     return fake;

@@ -15,6 +15,7 @@ struct FakeLab {
     bool flips;        /* the machine is half as fast every other second */
     int runs;          /* so far */
     Indexes order;     /* of the subjects run */
+    const Arm *arm;    /* during a run of an experiment */
     void (*adjust)(FakeLab *fake, int subject, Run *run); /* optional */
 };
 

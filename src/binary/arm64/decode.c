@@ -47,6 +47,32 @@ static bool finishes_address(const Image *image, uint32_t word, uint64_t address
     return false;
 }
 
+static void add_flops(uint32_t word, Instruction *instruction)
+{
+    static const struct {
+        uint32_t mask, value;
+        unsigned each;
+        bool is_vector;
+    } arithmetic[] = {
+        {0xffa0cc00, 0x1e200800, 1, false}, /* fmul, fdiv, fadd, fsub */
+        {0xffbffc00, 0x1e21c000, 1, false}, /* fsqrt */
+        {0xff800000, 0x1f000000, 2, false}, /* fmadd and its negations */
+        {0x9f20fc00, 0x0e20d400, 1, true},  /* fadd, fsub, faddp */
+        {0xbfa0dc00, 0x2e20dc00, 1, true},  /* fmul, fdiv */
+        {0xbf20fc00, 0x0e20cc00, 2, true},  /* fmla, fmls */
+        {0xbf80b400, 0x0f801000, 2, true},  /* the same by one element */
+        {0xbf80f400, 0x0f809000, 1, true},  /* fmul by one element */
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(arithmetic); i++) {
+        if ((word & arithmetic[i].mask) != arithmetic[i].value)
+            continue;
+        instruction->float_bits = word >> 22 & 1 ? 64 : 32;
+        instruction->lanes =
+            arithmetic[i].is_vector ? (word >> 30 & 1 ? 128U : 64U) / instruction->float_bits : 1;
+        instruction->flops = arithmetic[i].each * instruction->lanes;
+    }
+}
+
 bool decode_arm64(const Image *image, const uint8_t *bytes, size_t size, uint64_t address,
                   Instruction *instruction)
 {
@@ -77,6 +103,7 @@ bool decode_arm64(const Image *image, const uint8_t *bytes, size_t size, uint64_
     } else if (finishes_address(image, word, address)) {
         word &= ~LOW_12_BITS;
     }
+    add_flops(word, instruction);
     instruction->shape = hash_mix(0, word);
     instruction->operation = hash_mix(0, form->flow == FLOW_BRANCH ? word : word & ~REGISTERS);
     return true;

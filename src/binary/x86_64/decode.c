@@ -1,6 +1,7 @@
 #include "binary/instruction.h"
 
 #include <Zydis/Zydis.h>
+#include <string.h>
 
 static Flow flow_of(const ZydisDecodedInstruction *decoded)
 {
@@ -27,8 +28,9 @@ static uint64_t unless_address(const Image *image, uint64_t value)
 }
 
 static void add_memory(const Image *image, const ZydisDecodedInstruction *decoded,
-                       const ZydisDecodedOperandMem *memory, Instruction *instruction)
+                       const ZydisDecodedOperand *operand, Instruction *instruction)
 {
+    const ZydisDecodedOperandMem *memory = &operand->mem;
     uint64_t displacement = (uint64_t)memory->disp.value;
     if (memory->base == ZYDIS_REGISTER_RIP) {
         instruction->reference = instruction->address + decoded->length + displacement;
@@ -42,6 +44,39 @@ static void add_memory(const Image *image, const ZydisDecodedInstruction *decode
     uint64_t registers = hash_mix(hash_mix(memory->base, memory->index), memory->scale);
     instruction->shape =
         hash_mix(hash_mix(instruction->shape, registers), unless_address(image, displacement));
+    if (unless_address(image, displacement) != displacement)
+        instruction->absolute = displacement;
+    uint64_t place = hash_mix(registers, displacement + instruction->reference);
+    if (memory->type == ZYDIS_MEMOP_TYPE_MEM && instruction->flow != FLOW_PADDING) {
+        instruction->loads_from = operand->actions & ZYDIS_OPERAND_ACTION_MASK_READ ? place : 0;
+        instruction->stores_to = operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE ? place : 0;
+    }
+}
+
+static bool starts_with_any(const char *text, const char *const *prefixes)
+{
+    while (*prefixes && !g_str_has_prefix(text, *prefixes))
+        prefixes++;
+    return *prefixes != NULL;
+}
+
+/* By the usual count: an add, multiply, divide or root is one, and a fused pair is two. */
+static void add_flops(const ZydisDecodedInstruction *decoded, unsigned vector_bits,
+                      Instruction *instruction)
+{
+    static const char *const single[] = {"add", "sub", "mul", "div", "sqrt", "hadd", "hsub", NULL};
+    static const char *const fused[] = {"fmadd", "fmsub", "fnmadd", "fnmsub", "dpp", NULL};
+    static const char *const x87[] = {"fadd", "fsub", "fmul", "fdiv", "fsqrt", NULL};
+    const char *name = ZydisMnemonicGetString(decoded->mnemonic), *end = name + strlen(name);
+    name += *name == 'v';
+    bool is_typed = end - name > 4 && strchr("ps", end[-2]) && strchr("sd", end[-1]);
+    unsigned each = is_typed ? starts_with_any(name, single) + 2U * starts_with_any(name, fused)
+                             : starts_with_any(name, x87);
+    if (each == 0)
+        return;
+    instruction->float_bits = is_typed && end[-1] == 's' ? 32 : 64;
+    instruction->lanes = is_typed && end[-2] == 'p' ? vector_bits / instruction->float_bits : 1;
+    instruction->flops = each * instruction->lanes;
 }
 
 static void add_immediate(const Image *image, const ZydisDecodedInstruction *decoded,
@@ -57,6 +92,8 @@ static void add_immediate(const Image *image, const ZydisDecodedInstruction *dec
     instruction->shape = hash_mix(instruction->shape, constant);
     instruction->operation = hash_mix(instruction->operation, constant);
     instruction->is_move = false;
+    instruction->absolute =
+        constant == immediate->value.u ? instruction->absolute : immediate->value.u;
 }
 
 bool decode_x86_64(const Image *image, const uint8_t *bytes, size_t size, uint64_t address,
@@ -80,9 +117,10 @@ bool decode_x86_64(const Image *image, const uint8_t *bytes, size_t size, uint64
         if (operands[i].type == ZYDIS_OPERAND_TYPE_REGISTER)
             instruction->shape = hash_mix(instruction->shape, operands[i].reg.value);
         else if (operands[i].type == ZYDIS_OPERAND_TYPE_MEMORY)
-            add_memory(image, &decoded, &operands[i].mem, instruction);
+            add_memory(image, &decoded, &operands[i], instruction);
         else if (operands[i].type == ZYDIS_OPERAND_TYPE_IMMEDIATE)
             add_immediate(image, &decoded, &operands[i].imm, instruction);
     }
+    add_flops(&decoded, decoded.operand_count_visible > 0 ? operands[0].size : 0, instruction);
     return true;
 }

@@ -17,6 +17,7 @@ typedef struct {
     /* With times and rates taken out. The digest is "" if the output was not captured. */
     char *output_start, *output_digest;
     bool output_varies;
+    double output_size; /* in bytes */
 } Runs;
 
 extern const Schema runs_schema;

@@ -1,8 +1,48 @@
 #include "rules/blame/show.h"
+#include "rules/knobs/suspicion.h"
 #include "rules/rule.h"
 #include "rules/suspects.h"
 
 #include <math.h>
+
+static void show_changed_lines(Finding *finding, const GPtrArray *fast, const GPtrArray *slow)
+{
+    enum { FEW = 2 };
+    guint start = 0, tail = 0, shorter = MIN(fast->len, slow->len);
+    while (start < shorter && g_str_equal(fast->pdata[start], slow->pdata[start]))
+        start++;
+    while (start + tail < shorter &&
+           g_str_equal(fast->pdata[fast->len - 1 - tail], slow->pdata[slow->len - 1 - tail]))
+        tail++;
+    guint changed = MAX(fast->len, slow->len) - start - tail;
+    if (shorter == 0 || changed == 0 || changed > FEW)
+        return;
+    Evidence *table =
+        evidence_add(finding->evidence, EVIDENCE_TABLE,
+                     "the two loops differ in %u of %u instructions", changed, slow->len);
+    evidence_row(table, "faster", "slower", NULL);
+    for (guint i = start; i < start + changed; i++)
+        evidence_row(table, i + tail < fast->len ? fast->pdata[i] : "",
+                     i + tail < slow->len ? slow->pdata[i] : "", NULL);
+}
+
+static void show_loops(Case *c, Finding *finding, const Attribution *attribution)
+{
+    const char *names[SIDES];
+    const Loop *loops[SIDES];
+    functions_of_gap(attribution, names);
+    for (Side side = FAST; side < SIDES; side++)
+        loops[side] = names[side]
+                          ? case_ask(c, &loop_schema, attribution->subjects[side], names[side])
+                          : NULL;
+    if (loops[FAST] && loops[SLOW])
+        show_changed_lines(finding, loops[FAST]->listing, loops[SLOW]->listing);
+    if (loops[SLOW] && *loops[SLOW]->reloaded)
+        evidence_add(finding->evidence, EVIDENCE_NOTE,
+                     "the loop stores a value (%s) and loads it again; if one turn waits for the "
+                     "last one's store, small changes in timing can move it a lot",
+                     loops[SLOW]->reloaded);
+}
 
 static void check(Case *c, const Contrast *contrast)
 {
@@ -23,6 +63,7 @@ static void check(Case *c, const Contrast *contrast)
         text_append(&finding->headline, ", in %s", function_in_words(blame.landing->name).text);
         show_blame(finding, attribution, &blame);
     }
+    show_loops(c, finding, attribution);
     show_stall_suspects(c->report, finding);
     text_set(&finding->meaning,
              "the processor is held up, not given more to do; another model may differ");

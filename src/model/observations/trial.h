@@ -1,0 +1,13 @@
+/* Two arms, run in pairs in random order. The key is the Design. */
+#pragma once
+
+#include "model/observation.h"
+
+typedef struct {
+    OBSERVATION_MEMBERS;
+    Numbers base, other; /* the metric in each pair, as a cost: a rate is turned upside down */
+    Numbers base_faults, other_faults;
+} Trial;
+
+extern const Schema trial_schema;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trial, object_free)

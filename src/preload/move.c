@@ -1,0 +1,98 @@
+/* Carries out a move in the running process, if the image that it is for is loaded here. */
+#include "preload/move.h"
+
+#include "preload/knobs.h"
+
+#include <fcntl.h>
+#include <link.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { PAGE = 4096, STEP = 16 * MOVE_GRAIN, MOST_STEPS = 1000 };
+
+typedef struct {
+    int file;
+    MoveHeader header;
+} Move;
+
+/* Downwards, since the heap grows up from the end of a program; else far above it. */
+static uint8_t *map_near(uint64_t wanted, uint64_t size, int64_t *slide)
+{
+    for (int64_t step = 0; step < 2 * MOST_STEPS; step++) {
+        *slide = step < MOST_STEPS ? -(step + 1) * STEP : (2 * MOST_STEPS - step) * STEP;
+        uint8_t *place = (uint8_t *)(wanted + (uint64_t)*slide);
+        if ((int64_t)place < STEP)
+            continue;
+        uint8_t *got = mmap(place, size, PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+        if (got == place)
+            return got;
+        if (got != MAP_FAILED)
+            munmap(got, size);
+    }
+    return NULL;
+}
+
+static bool make_writable(const uint8_t *bytes, bool is_code)
+{
+    uintptr_t start = (uintptr_t)bytes / PAGE * PAGE;
+    return mprotect((void *)start, (uintptr_t)bytes + sizeof(uint64_t) - start,
+                    PROT_READ | PROT_WRITE | (is_code ? PROT_EXEC : 0)) == 0;
+}
+
+static bool is_in_code(const struct dl_phdr_info *image, uint64_t address)
+{
+    for (int i = 0; i < image->dlpi_phnum; i++)
+        if (image->dlpi_phdr[i].p_type == PT_LOAD &&
+            address - image->dlpi_phdr[i].p_vaddr < image->dlpi_phdr[i].p_memsz)
+            return image->dlpi_phdr[i].p_flags & PF_X;
+    return false;
+}
+
+static bool carry_out(const Move *move, const struct dl_phdr_info *image)
+{
+    const MoveHeader *header = &move->header;
+    int64_t slide = 0;
+    uint8_t *copy = map_near(image->dlpi_addr + header->address, header->size, &slide);
+    if (!copy || read(move->file, copy, header->size) != (ssize_t)header->size ||
+        mprotect(copy, header->size, PROT_READ | PROT_WRITE | PROT_EXEC) != 0)
+        return false;
+    /* Entries come last, so no function is entered before its copy is whole. */
+    for (uint64_t i = 0; i < header->edit_count; i++) {
+        Edit edit;
+        if (read(move->file, &edit, sizeof edit) != sizeof edit)
+            return false;
+        uint8_t *bytes = edit.kind == EDIT_OUTWARD ? copy + edit.address
+                                                   : (uint8_t *)(image->dlpi_addr + edit.address);
+        if (edit.kind != EDIT_OUTWARD && !make_writable(bytes, is_in_code(image, edit.address)))
+            return false;
+        edit_apply(&edit, bytes, image->dlpi_addr, slide);
+    }
+    return true;
+}
+
+static int visit(struct dl_phdr_info *image, size_t size __attribute__((unused)), void *data)
+{
+    const Move *move = data;
+    struct stat status;
+    if (stat(*image->dlpi_name ? image->dlpi_name : "/proc/self/exe", &status) != 0 ||
+        status.st_dev != move->header.device || status.st_ino != move->header.inode)
+        return 0;
+    if (carry_out(move, image))
+        knob_confirm();
+    return 1;
+}
+
+__attribute__((constructor)) static void begin(void)
+{
+    const char *path = getenv(MOVE_VARIABLE);
+    Move move = {.file = path ? open(path, O_RDONLY | O_CLOEXEC) : -1};
+    if (move.file < 0)
+        return;
+    if (read(move.file, &move.header, sizeof move.header) == sizeof move.header)
+        dl_iterate_phdr(visit, &move);
+    close(move.file);
+}

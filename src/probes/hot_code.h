@@ -1,0 +1,16 @@
+/* From a profile back to the machine code that it sampled. */
+#pragma once
+
+#include "binary/image.h"
+#include "model/observations/profile.h"
+
+typedef struct {
+    Image *image;
+    const Symbol *symbol; /* of the function's clones, the one with most samples */
+} HotCode;
+
+bool hot_code_find(Images *images, const Profile *profile, const char *function, HotCode *code,
+                   GError **error);
+
+/* How many of the profile's samples lie in [from, to) of that image. */
+size_t samples_between(const Profile *profile, const Image *image, uint64_t from, uint64_t to);

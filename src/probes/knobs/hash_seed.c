@@ -1,0 +1,15 @@
+#include "probes/knob.h"
+
+static int value(int nth)
+{
+    return nth < 16 ? nth + 1 : -1;
+}
+
+static bool turn(Workbench *bench G_GNUC_UNUSED, const Record *record G_GNUC_UNUSED, const Arm *arm,
+                 Turning *turning, GError **error G_GNUC_UNUSED)
+{
+    hash_seeds_fix(turning->variables, arm->value);
+    return true;
+}
+
+const Knob knob_hash_seed = {"hash-seed", value, turn, NULL, true};

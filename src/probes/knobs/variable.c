@@ -1,0 +1,15 @@
+/* Sets the variable that the argument gives as NAME=VALUE, after any value that it has. */
+#include "probes/knob.h"
+
+static bool turn(Workbench *bench G_GNUC_UNUSED, const Record *record G_GNUC_UNUSED, const Arm *arm,
+                 Turning *turning, GError **error G_GNUC_UNUSED)
+{
+    g_auto(GStrv) parts = g_strsplit(arm->argument, "=", 2);
+    const char *old = g_getenv(parts[0]),
+               *joint = g_str_equal(parts[0], "GLIBC_TUNABLES") ? ":" : " ";
+    texts_add(turning->variables, "%s=%s%s%s", parts[0], old ? old : "", old ? joint : "",
+              parts[1]);
+    return true;
+}
+
+const Knob knob_variable = {"variable", NULL, turn, NULL, false};

@@ -1,0 +1,81 @@
+#include "rules/knobs/suspicion.h"
+
+#include "formats/pattern.h"
+#include "rules/blame/samples.h"
+#include "rules/series/course.h"
+#include "rules/series/speeds.h"
+#include "stats/summary.h"
+
+#include <math.h>
+
+bool gap_may_be_stalls(const Attribution *attribution, const Case *c)
+{
+    return is_processor_bound(attribution, c) && !(work_share(attribution) >= 0.7);
+}
+
+static const Function *hottest_in(const Profile *profile)
+{
+    g_autoptr(GArray) hot = hot_functions(profile);
+    for (guint i = 0; i < hot->len; i++)
+        if (g_array_index(hot, HotFunction, i).function->kind != CODE_KERNEL)
+            return g_array_index(hot, HotFunction, i).function;
+    return NULL;
+}
+
+void functions_of_gap(const Attribution *attribution, const char *names[SIDES])
+{
+    names[FAST] = names[SLOW] = NULL;
+    if (!attribution->time)
+        return;
+    g_auto(Blame) blame = blame_in(attribution, attribution->time);
+    if (blame.landing && blame.landing->kind == CODE_KERNEL)
+        return;
+    const Node *holder =
+        blame.landing && growth_share(attribution->time, blame.landing->self) >= 0.3
+            ? cost_graph_find(attribution->time, node_holder(blame.landing))
+            : NULL;
+    for (Side side = FAST; side < SIDES; side++) {
+        const Function *hottest = hottest_in(attribution->profiles[side]);
+        if (holder && holder->total[side] > 0)
+            names[side] = side == FAST ? holder->fast_name : holder->name;
+        else if (hottest)
+            names[side] = hottest->name;
+    }
+}
+
+const Function *need_hottest(Case *c, int subject)
+{
+    const Profile *profile = case_need(c, &profile_schema, subject, "");
+    const Function *hottest = profile ? hottest_in(profile) : NULL;
+    if (profile && !hottest)
+        case_report(c, OUTCOME_NOT_CHECKED, "all of its time is in the kernel");
+    return hottest;
+}
+
+double luck_of_the_draw(const Case *c, int subject, bool loosely)
+{
+    Speeds speeds;
+    if (two_speeds_of(c, subject, &speeds))
+        return log(speeds.factor);
+    /* Each run against its neighbours, so that a slow spell of the machine does not count. */
+    const Series *judged = subject_judged(record_subject(c->record, subject));
+    g_auto(Numbers) logs = badness_of(&judged->values, judged->better);
+    g_auto(Numbers) excess = {0};
+    for (size_t i = 0; loosely && i < logs.count; i++) {
+        Numbers near = numbers_slice(&logs, i - MIN(i, 3), MIN(i + 4, logs.count));
+        numbers_add(&excess, logs.at[i] - quantile(&near, 0.2));
+    }
+    double spread = quantile(&excess, 0.9);
+    return spread > log(1.25) ? spread : 0;
+}
+
+bool runs_image(Case *c, int subject, const char *pattern)
+{
+    const Profile *profile = case_ask(c, &profile_schema, subject, "");
+    for (guint i = 0; profile && i < profile->images->len; i++) {
+        g_auto(GStrv) match = pattern_match(pattern, profile->images->pdata[i]);
+        if (match)
+            return true;
+    }
+    return false;
+}
