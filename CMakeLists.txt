@@ -28,7 +28,7 @@ add_layer(rules formats)
 add_layer(inquiry rules)
 add_layer(render inquiry)
 add_layer(binary render PkgConfig::ELFUTILS Zydis::Zydis ${IBERTY_LIBRARY})
-add_layer(probes binary)
+add_layer(probes binary PkgConfig::HWLOC)
 add_layer(cli probes)
 
 add_table(observation model/observations)
@@ -37,6 +37,11 @@ add_table(rule rules/checks)
 add_table(probe probes/kinds)
 add_table(knob probes/knobs)
 add_table(command cli/commands)
+
+# The peak kernels must be fast in every kind of build.
+file(GLOB kernel_sources src/probes/peak/kernels_*.c)
+set_source_files_properties(${kernel_sources} PROPERTIES
+  COMPILE_OPTIONS "-O2;-ffp-contract=fast;-fno-sanitize=all")
 
 target_compile_definitions(base PUBLIC BENCHWHY_VERSION="${PROJECT_VERSION}")
 add_executable(benchwhy src/cli/main.c)

@@ -56,3 +56,14 @@ char *instruction_text(const Image *image, const Instruction *instruction, bool 
         return disassemble_x86_64(bytes, instruction, with_addresses);
     return g_strdup_printf(".inst 0x%02x%02x%02x%02x", bytes[3], bytes[2], bytes[1], bytes[0]);
 }
+
+bool instruction_at_address(const Image *image, uint64_t address, Instruction *instruction)
+{
+    enum { LONGEST = 15 };
+    for (size_t size = LONGEST; size > 0 && decoder_for(image); size--) {
+        const uint8_t *bytes = image_bytes(image, address, size);
+        if (bytes)
+            return decoder_for(image)(image, bytes, size, address, instruction);
+    }
+    return false;
+}

@@ -26,6 +26,7 @@ typedef struct {
 
     /* Equal for equal memory operands; 0 if it does not. */
     uint64_t loads_from, stores_to;
+    unsigned memory_bytes;
     unsigned flops;             /* floating-point operations, over all its lanes */
     unsigned float_bits, lanes; /* where there are any */
 
@@ -43,6 +44,8 @@ typedef char *Disassemble(const uint8_t *bytes, const Instruction *instruction,
                           bool with_addresses);
 Disassemble disassemble_x86_64;
 char *instruction_text(const Image *image, const Instruction *instruction, bool with_addresses);
+
+bool instruction_at_address(const Image *image, uint64_t address, Instruction *instruction);
 
 /* An array of Instruction, or NULL if any of the symbol's bytes cannot be decoded. */
 GArray *instructions_of(const Image *image, const Symbol *symbol);

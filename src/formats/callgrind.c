@@ -1,7 +1,9 @@
 #include "formats/callgrind.h"
 
 #include "base/function_name.h"
+#include "formats/lines.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* One of the file's own functions. Callgrind lists the inner levels of a recursion apart, as f'2.
@@ -14,14 +16,43 @@ typedef struct {
 
 typedef struct {
     Counts *counts;
-    char *(*rename)(const char *symbol);
+    const CallgrindOptions *options;
     GHashTable *entries, *images, *files; /* by the file's numbers */
     GHashTable *functions;                /* by name */
+    GHashTable *places;                   /* Place, for each function, file and line */
     int positions;
+    uint64_t position[2]; /* the last: an address and a line, or only one of them */
+    bool has_addresses, has_lines;
     const char *image, *file, *callee_image;
     Entry *current, *callee;
     double calls; /* pending: the next line of costs is theirs; else negative */
 } Parser;
+
+typedef struct {
+    CountedFunction *function;
+    const char *file;
+    int line;
+    Numbers costs;
+} Place;
+
+static guint place_hash(const void *pointer)
+{
+    const Place *place = pointer;
+    return g_direct_hash(place->function) * 31 + (guint)place->line;
+}
+
+static gboolean place_equal(const void *a, const void *b)
+{
+    const Place *first = a, *second = b;
+    return first->function == second->function && first->file == second->file &&
+           first->line == second->line;
+}
+
+static void place_free(void *place)
+{
+    numbers_clear(&((Place *)place)->costs);
+    g_free(place);
+}
 
 static void entry_free(void *entry)
 {
@@ -52,7 +83,7 @@ static const char *path_for(GHashTable *paths, const char *text)
 static char *name_of(const Parser *parser, const char *symbol, const char *image)
 {
     if (!g_str_has_prefix(symbol, "0x"))
-        return parser->rename(symbol);
+        return parser->options->rename(symbol);
     if (!*image)
         return g_strdup("[generated code]");
     return g_strdup_printf("%s+0x%s", path_tail(image), symbol + 2 + strspn(symbol + 2, "0"));
@@ -83,6 +114,39 @@ static Entry *entry_for(Parser *parser, const char *text, const char *image)
     return entry;
 }
 
+static const char *after_word(const char *at)
+{
+    while (*at > ' ')
+        at++;
+    return skip_blanks(at);
+}
+
+/* Each is a number, or a distance from the last, or * for the same again. */
+static const char *read_positions(Parser *parser, const char *line)
+{
+    for (int i = 0; i < parser->positions; i++, line = after_word(line)) {
+        uint64_t *position = &parser->position[MIN(i, 1)];
+        const char *digits = line + (*line == '+' || *line == '-');
+        uint64_t number = strtoull(digits, NULL, digits[0] && digits[1] == 'x' ? 16 : 10);
+        if (*line != '*')
+            *position = digits == line ? number : *position + (*line == '+' ? number : -number);
+    }
+    return line;
+}
+
+static Numbers *costs_of_line(Parser *parser)
+{
+    Place wanted = {parser->current->function,
+                    parser->file,
+                    parser->has_lines ? (int)(parser->position[parser->has_addresses] & G_MAXINT)
+                                      : 0,
+                    {0}};
+    Place *place = g_hash_table_lookup(parser->places, &wanted);
+    if (!place)
+        g_hash_table_add(parser->places, place = g_memdup2(&wanted, sizeof wanted));
+    return &place->costs;
+}
+
 static void read_costs(Parser *parser, const char *line)
 {
     CountedFunction *function = parser->current->function;
@@ -99,15 +163,23 @@ static void read_costs(Parser *parser, const char *line)
     parser->calls = -1;
     parser->callee_image = NULL;
 
-    for (int i = 0; i < parser->positions; i++)
-        line += strcspn(line, " "), line += strspn(line, " ");
-    for (size_t event = 0; *line && event < parser->counts->events->len; event++) {
-        double cost = (double)g_ascii_strtoull(line, NULL, 10);
-        line += strcspn(line, " "), line += strspn(line, " ");
-        if (!is_call) {
+    line = read_positions(parser, line);
+    Numbers *on_line = is_call ? NULL : costs_of_line(parser);
+    for (size_t event = 0; *line && event < parser->counts->events->len;
+         event++, line = after_word(line)) {
+        double cost = 0;
+        for (const char *digit = line; g_ascii_isdigit(*digit); digit++)
+            cost = 10 * cost + (*digit - '0');
+        if (cost == 0)
+            continue;
+        if (on_line) {
+            count_add(on_line, event, cost);
             count_add(&function->self, event, cost);
             count_add(&parser->counts->totals, event, cost);
         }
+        if (on_line && event == 0 && parser->has_addresses && parser->options->on_instruction)
+            parser->options->on_instruction(parser->options->data, parser->image,
+                                            parser->position[0], cost);
         if (!parser->current->is_inner && !(to_itself && to_outer))
             count_add(&function->total, event, cost);
         if (call)
@@ -122,8 +194,11 @@ static void read_header(Parser *parser, const char *line)
         return;
     g_autofree char *list = g_strstrip(g_strdup(strchr(line, ':') + 1));
     g_auto(GStrv) words = g_strsplit(list, " ", -1);
-    if (!is_events)
+    if (!is_events) {
         parser->positions = (int)g_strv_length(words);
+        parser->has_addresses = g_str_has_prefix(list, "instr");
+        parser->has_lines = g_str_has_suffix(list, "line");
+    }
     for (char **word = words; is_events && *word; word++)
         if (**word && !texts_contain(parser->counts->events, *word))
             texts_add(parser->counts->events, "%s", *word);
@@ -139,8 +214,6 @@ static bool read_line(Parser *parser, const char *line)
         read_costs(parser, line);
     } else if (g_str_has_prefix(line, "fn=")) {
         parser->current = entry_for(parser, value, parser->image);
-        if (parser->current && !*parser->current->function->file)
-            text_set(&parser->current->function->file, parser->file);
     } else if (g_str_has_prefix(line, "cfn=")) {
         parser->callee =
             entry_for(parser, value, parser->callee_image ? parser->callee_image : parser->image);
@@ -161,7 +234,32 @@ static bool read_line(Parser *parser, const char *line)
     return true;
 }
 
-bool callgrind_read(const char *text, char *(*rename)(const char *symbol), Counts *counts,
+/* A function's file is the one with its dearest line, since inlined code brings others. */
+static void note_dearest_lines(GHashTable *places)
+{
+    GHashTableIter iterator;
+    for (int pass = 0; pass < 2; pass++) {
+        void *key = NULL;
+        for (g_hash_table_iter_init(&iterator, places);
+             g_hash_table_iter_next(&iterator, &key, NULL);) {
+            const Place *place = key;
+            CountedFunction *function = place->function;
+            for (size_t event = 0;
+                 event < (pass == 0 ? MIN(1, place->costs.count) : place->costs.count); event++) {
+                double cost = place->costs.at[event], most = count_of(&function->line_costs, event);
+                bool is_dearer = cost > most || (cost == most && cost > 0 &&
+                                                 place->line < count_of(&function->lines, event));
+                if (!is_dearer || (pass == 1 && !g_str_equal(place->file, function->file)))
+                    continue;
+                text_set(&function->file, place->file);
+                count_add(&function->line_costs, event, cost - most);
+                count_add(&function->lines, event, place->line - count_of(&function->lines, event));
+            }
+        }
+    }
+}
+
+bool callgrind_read(const GPtrArray *lines, const CallgrindOptions *options, Counts *counts,
                     GError **error)
 {
     g_autoptr(GHashTable) entries =
@@ -169,18 +267,15 @@ bool callgrind_read(const char *text, char *(*rename)(const char *symbol), Count
     g_autoptr(GHashTable) images = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GHashTable) functions = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) places = g_hash_table_new_full(place_hash, place_equal, place_free, NULL);
     FOR_EACH (CountedFunction, function, counts->functions)
         g_hash_table_insert(functions, function->name, function);
-    Parser parser = {counts,    rename,         entries,     images,     files,
-                     functions, .positions = 1, .image = "", .file = "", .calls = -1};
-    g_autoptr(GString) line = g_string_new("");
-    for (int number = 1; *text; number++) {
-        size_t length = strcspn(text, "\n");
-        g_string_append_len(g_string_truncate(line, 0), text, (gssize)length);
-        text += length + (text[length] == '\n');
-        if (!read_line(&parser, line->str))
-            return FAIL(error, "line %d of callgrind's file has costs for no known function",
-                        number);
-    }
+    Parser parser = {
+        counts, options,        entries,           images,      files,      functions,
+        places, .positions = 1, .has_lines = true, .image = "", .file = "", .calls = -1};
+    FOR_EACH (const char, line, lines)
+        if (!read_line(&parser, line))
+            return FAIL(error, "line %u has costs for no known function", line_index + 1);
+    note_dearest_lines(places);
     return true;
 }

@@ -165,16 +165,25 @@ static char *strip_prefixes(char *line)
     }
 }
 
-GPtrArray *lines_split(char *text)
+GPtrArray *lines_cut(char *text)
 {
     GPtrArray *lines = g_ptr_array_new();
     char ending = strchr(text, '\n') ? '\n' : '\r';
     while (*text) {
         char *end = strchrnul(text, ending), *next = end + (*end != '\0');
         *end = '\0';
-        drop_invisible(text);
-        g_ptr_array_add(lines, strip_prefixes(text));
+        g_ptr_array_add(lines, text);
         text = next;
+    }
+    return lines;
+}
+
+GPtrArray *lines_split(char *text)
+{
+    GPtrArray *lines = lines_cut(text);
+    FOR_EACH (char, line, lines) {
+        drop_invisible(line);
+        lines->pdata[line_index] = strip_prefixes(line);
     }
     return lines;
 }

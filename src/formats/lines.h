@@ -7,6 +7,9 @@
  * are not text. */
 char *text_decode(const char *bytes, size_t size);
 
+/* Cuts `text` into lines in place, and leaves them as they are. */
+GPtrArray *lines_cut(char *text);
+
 /* Cuts `text` into lines in place and strips colour codes, quoting, log prefixes and trailing
  * blanks. Entry i is line i + 1. The lines point into `text`. */
 GPtrArray *lines_split(char *text);

@@ -15,9 +15,11 @@ typedef struct {
 
     int brief_rows; /* how many rows a short report shows; 0 for all */
 
-    Numbers marks;  /* places along a plot, with their names in `cells` */
-    Numbers xs, ys; /* of a plot; without xs, the points are evenly spaced */
-    char *unit;     /* of ys */
+    Numbers marks;              /* places along a plot, with their names in `cells` */
+    Numbers xs, ys;             /* of a plot; without xs, the points are evenly spaced */
+    Numbers guide_xs, guide_ys; /* a line to hold them against */
+    bool is_logarithmic;        /* on both axes; a terminal shows only its caption */
+    char *unit;                 /* of ys */
 } Evidence;
 
 extern const Schema evidence_schema;

@@ -1,6 +1,6 @@
 #include "probes/callgrind.h"
 
-#include "formats/callgrind.h"
+#include "formats/lines.h"
 #include "probes/files.h"
 
 #include <glib/gstdio.h>
@@ -43,7 +43,21 @@ static bool check_log(const char *log, GError **error)
     return true;
 }
 
-static bool read_folder(const char *folder, Counts *counts, GError **error)
+static bool read_counts(const char *name, char *text, const Counting *counting, Counts *counts,
+                        GError **error)
+{
+    /* "counts.PID", or "counts.PID.PART". */
+    const char *part = strchr(name + strlen("counts."), '.');
+    if (counting->on_part)
+        counting->on_part(counting->data, part ? (int)strtol(part + 1, NULL, 10) : 0);
+    g_autoptr(GPtrArray) lines = lines_cut(text);
+    return callgrind_read(
+        lines, &(CallgrindOptions){name_for_people, counting->on_instruction, counting->data},
+        counts, error);
+}
+
+static bool read_folder(const char *folder, const Counting *counting, Counts *counts,
+                        GError **error)
 {
     g_autoptr(GDir) entries = g_dir_open(folder, 0, error);
     if (!entries)
@@ -53,16 +67,15 @@ static bool read_folder(const char *folder, Counts *counts, GError **error)
         g_autofree char *text = NULL;
         if (!g_file_get_contents(path, &text, NULL, error))
             return false;
-        if (g_str_has_prefix(name, "log")
-                ? !check_log(text, error)
-                : *text && !callgrind_read(text, name_for_people, counts, error))
+        if (g_str_has_prefix(name, "log") ? !check_log(text, error)
+                                          : !read_counts(name, text, counting, counts, error))
             return false;
     }
     return true;
 }
 
 static bool count_into(Workbench *bench, const Record *record, int subject, const Twist *twist,
-                       const char *folder, Counts *counts, GError **error)
+                       const char *folder, const Counting *counting, Counts *counts, GError **error)
 {
     g_auto(Run) run = {0};
     if (!workbench_run(bench, subject, twist, &run, error))
@@ -71,15 +84,15 @@ static bool count_into(Workbench *bench, const Record *record, int subject, cons
         return FAIL(error,
                     "counting under valgrind did not end within the budget; try --budget %.0f",
                     10 * ceil(record->budget / 2.5));
-    if (!read_folder(folder, counts, error))
+    if (!read_folder(folder, counting, counts, error))
         return false;
     if (!run_ended_as_usual(record, subject, &run))
         return FAIL(error, "under valgrind the command %s", run_ending(&run).text);
     return count_of(&counts->totals, 0) > 0 || FAIL(error, "valgrind counted nothing");
 }
 
-Counts *count_subject(Workbench *bench, const Record *record, int subject,
-                      const char *const *options, double seconds, GError **error)
+Counts *count_subject(Workbench *bench, const Record *record, int subject, const Counting *counting,
+                      double seconds, GError **error)
 {
     g_autofree char *valgrind = g_find_program_in_path("valgrind");
     if (!valgrind) {
@@ -90,15 +103,20 @@ Counts *count_subject(Workbench *bench, const Record *record, int subject,
     if (!folder)
         return NULL;
     g_mkdir(folder, 0700);
-    g_autoptr(GPtrArray) wrapper = wrapper_for(folder, options);
+    g_autoptr(GPtrArray) wrapper = wrapper_for(folder, counting->options);
     g_autoptr(GPtrArray) variables = texts_new();
     texts_add(variables, "DEBUGINFOD_URLS="); /* or valgrind would go to the network */
     texts_add(variables,
               "OMP_WAIT_POLICY=passive"); /* threads take turns, so spinning is endless */
     hash_seeds_fix(variables, 1);
-    Twist twist = {.wrapper = wrapper, .variables = variables, .timeout = fmax(seconds, 0.1)};
+    if (counting->twist)
+        texts_add_all(variables, counting->twist->variables);
+    Twist twist = {.preloads = counting->twist && counting->twist->preloads,
+                   .wrapper = wrapper,
+                   .variables = variables,
+                   .timeout = fmax(seconds, 0.1)};
     g_autoptr(Counts) counts = object_new(&counts_schema);
-    bool counted = count_into(bench, record, subject, &twist, folder, counts, error);
+    bool counted = count_into(bench, record, subject, &twist, folder, counting, counts, error);
     tree_remove(folder);
     return counted ? g_steal_pointer(&counts) : NULL;
 }

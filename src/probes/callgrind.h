@@ -1,12 +1,22 @@
 /* Exact counts, from a run under valgrind's callgrind. */
 #pragma once
 
-#include "model/observations/counts.h"
+#include "formats/callgrind.h"
 #include "probes/workbench.h"
 
-/* Counts one run, children included. `options` (NULL-terminated) are further ones for valgrind. */
-Counts *count_subject(Workbench *bench, const Record *record, int subject,
-                      const char *const *options, double seconds, GError **error);
+/* All of it is optional. */
+typedef struct {
+    const char *const *options; /* further ones for valgrind; NULL-terminated */
+    const Twist *twist;         /* its variables and its preloading are used */
+    void (*on_part)(void *data,
+                    int part); /* before each file: 1 and up for dumps, 0 for the last */
+    InstructionSink *on_instruction;
+    void *data;
+} Counting;
+
+/* Counts one run, children included. */
+Counts *count_subject(Workbench *bench, const Record *record, int subject, const Counting *counting,
+                      double seconds, GError **error);
 
 /* About how long that takes. */
 double counting_seconds(const Record *record, int subject);

@@ -41,6 +41,8 @@ static bool sample_run(const Session *session, GError **error)
         FOR_EACH (const Series, figure, figures)
             figures_append(session->profile->figures, figure, session->profile->runs);
         session->profile->runs++;
+        if (twist.after_sampling)
+            twist.after_sampling(twist.data, &run);
     } else if (ran && session->profile->runs == 0) {
         ran = FAIL(error, "the sampled run %s", run_ending(&run).text);
     }

@@ -34,8 +34,9 @@ typedef struct {
     bool fixed_addresses;
     double timeout;
     const Watcher *watcher;
-    const char *output;              /* in place of the program's own */
-    void (*just_before)(void *data); /* after any --prepare command */
+    const char *output;                                 /* in place of the program's own */
+    void (*just_before)(void *data);                    /* after any --prepare command */
+    void (*after_sampling)(void *data, const Run *run); /* each run that joins a profile */
     void *data;
 } Twist;
 

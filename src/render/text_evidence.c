@@ -47,7 +47,7 @@ void put_evidence(Page *page, int indent, const Evidence *evidence)
         page_wrap(page, INK_PLAIN, indent, evidence->caption);
     if (evidence->kind == EVIDENCE_TABLE && evidence->columns > 0)
         put_table(page, indent, evidence);
-    if (evidence->kind == EVIDENCE_PLOT && evidence->ys.count > 0)
+    if (evidence->kind == EVIDENCE_PLOT && evidence->ys.count > 0 && !evidence->is_logarithmic)
         put_plot(page, indent, evidence);
     if (evidence->kind != EVIDENCE_LISTING)
         return;

@@ -11,7 +11,7 @@ enum { BINS = 20, FEW_ROWS = 12 };
 
 typedef struct {
     double from, to;
-} Span;
+} Range;
 
 static Phrase spell_in_style(const Style *style, double value, const char *unit)
 {
@@ -25,19 +25,19 @@ static Phrase spell_in_style(const Style *style, double value, const char *unit)
 }
 
 /* The far 1% at each end is drawn in the end bins, so that one outlier cannot flatten the rest. */
-static void widen(Span *span, const Series *series)
+static void widen(Range *range, const Series *series)
 {
-    span->from = fmin(span->from, quantile(&series->values, 0.01));
-    span->to = fmax(span->to, quantile(&series->values, 0.99));
+    range->from = fmin(range->from, quantile(&series->values, 0.01));
+    range->to = fmax(range->to, quantile(&series->values, 0.99));
 }
 
-static char *histogram_of(const Series *series, Span span)
+static char *histogram_of(const Series *series, Range range)
 {
     if (series->values.count < 3)
         return g_strdup("");
     double counts[BINS] = {0}, tallest = 0;
     for (size_t i = 0; i < series->values.count; i++) {
-        double place = (series->values.at[i] - span.from) / (span.to - span.from);
+        double place = (series->values.at[i] - range.from) / (range.to - range.from);
         int bin = isfinite(place) ? (int)CLAMP(place * BINS, 0, BINS - 1) : 0;
         tallest = fmax(tallest, ++counts[bin]);
     }
@@ -47,19 +47,19 @@ static char *histogram_of(const Series *series, Span span)
 }
 
 /* A few that are compared share an axis. Unrelated benchmarks each get their own. */
-static Span axis_for(const Report *report, const Series *own)
+static Range axis_for(const Report *report, const Series *own)
 {
-    Span span = {NAN, NAN};
-    widen(&span, own);
+    Range range = {NAN, NAN};
+    widen(&range, own);
     bool shares_axis =
         report->listed.count <= FEW_ROWS && report->comparisons->len + 1 >= report->listed.count;
     for (size_t i = 0; shares_axis && i < report->listed.count; i++) {
         const Subject *other = record_subject(report->record, report->listed.at[i]);
         const Series *series = series_find(other->series, own->metric);
         if (series && !*other->failure && g_str_equal(series->unit, own->unit))
-            widen(&span, series);
+            widen(&range, series);
     }
-    return span;
+    return range;
 }
 
 /* The metric that the first line speaks of: the judged one that moved most, else the first. */

@@ -4,6 +4,7 @@
 #include "rules/case.h"
 
 void answer_for_commands(Case *c);
+void answer_for_peak(Case *c);
 void answer_for_layout(Case *c);
 /* May also choose and order the subjects that are listed. */
 void answer_for_files(Case *c);

@@ -7,6 +7,8 @@
 
 void compare_subjects(Report *report)
 {
+    if (report->record->job == JOB_PEAK)
+        return;
     if (report->record->paired)
         compare_paired(report);
     else

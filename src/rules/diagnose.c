@@ -116,6 +116,8 @@ Report *diagnose(const Record *record, GPtrArray *requests)
         return c.report;
     if (record->job == JOB_READ)
         answer_for_files(&c);
+    else if (record->job == JOB_PEAK)
+        answer_for_peak(&c);
     else if (record->job == JOB_LAYOUT)
         answer_for_layout(&c);
     else

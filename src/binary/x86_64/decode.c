@@ -48,6 +48,7 @@ static void add_memory(const Image *image, const ZydisDecodedInstruction *decode
         instruction->absolute = displacement;
     uint64_t place = hash_mix(registers, displacement + instruction->reference);
     if (memory->type == ZYDIS_MEMOP_TYPE_MEM && instruction->flow != FLOW_PADDING) {
+        instruction->memory_bytes = operand->size / 8U;
         instruction->loads_from = operand->actions & ZYDIS_OPERAND_ACTION_MASK_READ ? place : 0;
         instruction->stores_to = operand->actions & ZYDIS_OPERAND_ACTION_MASK_WRITE ? place : 0;
     }

@@ -9,6 +9,8 @@ static const Field function_fields[] = {
     FIELD(CountedFunction, image),
     FIELD(CountedFunction, file),
     FIELD(CountedFunction, calls),
+    FIELD(CountedFunction, lines),
+    FIELD(CountedFunction, line_costs),
     FIELD(CountedFunction, self),
     FIELD(CountedFunction, total),
     LIST_FIELD(CountedFunction, callees, &counted_call_schema),

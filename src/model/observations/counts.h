@@ -13,9 +13,10 @@ typedef struct {
 typedef struct {
     const Schema *schema;
     char *name, *image, *file;
-    double calls;        /* from outside: a recursion counts once */
-    Numbers self, total; /* total includes what it calls */
-    GPtrArray *callees;  /* CountedCall */
+    double calls;              /* from outside: a recursion counts once */
+    Numbers self, total;       /* total includes what it calls */
+    Numbers lines, line_costs; /* the line of `file` with most of each event, and how much */
+    GPtrArray *callees;        /* CountedCall */
 } CountedFunction;
 
 typedef struct {

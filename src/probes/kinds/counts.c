@@ -3,7 +3,8 @@
 static bool observe(Lab *lab, Record *record, int subject, const char *key, double seconds,
                     GError **error)
 {
-    Counts *counts = count_subject(workbench_of(lab), record, subject, NULL, seconds, error);
+    Counts *counts =
+        count_subject(workbench_of(lab), record, subject, &(Counting){0}, seconds, error);
     if (counts)
         record_keep(record, counts, subject, key);
     return counts != NULL;

@@ -1,0 +1,24 @@
+/* How the judged metric grows over the sizes of a `scale` record. */
+#pragma once
+
+#include "rules/case.h"
+#include "stats/sequential.h"
+
+typedef struct {
+    Indexes subjects; /* by size */
+    Numbers sizes, costs;
+    double start_up; /* taken off every time before fitting */
+    GPtrArray
+        *knees; /* for each step between sizes, the cache that the data outgrew there, or "" */
+
+    Interval exponent; /* over the steps without a knee, if there are any */
+    double steepest;   /* the exponent if as much of the time as could be is a fixed cost */
+} Growth;
+
+/* False if fewer than two sizes have a result. */
+bool growth_of(Case *c, Growth *growth);
+void growth_clear(Growth *growth);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Growth, growth_clear)
+
+/* Between a size and the next. */
+double step_exponent(const Growth *growth, size_t step);
