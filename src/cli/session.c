@@ -105,10 +105,10 @@ bool session_investigate(Session *session, double timing_share, GError **error)
            inquire(lab, session->record, session->deadline, error);
 }
 
-static bool has_anything_to_report(const Record *record)
+static bool has_anything_to_report(const Record *record, bool only_failures)
 {
-    FOR_EACH (const Observation, observation, record->observations)
-        if (observation->schema == &runs_schema && ((const Runs *)observation)->attempts > 0)
+    FOR_EACH (const Runs, runs, record->observations)
+        if (runs->schema == &runs_schema && (only_failures ? runs->failures : runs->attempts) > 0)
             return true;
     return false;
 }
@@ -124,7 +124,9 @@ static Status conduct_and_report(Session *session, const Procedure *procedure, G
     progress_end();
 
     Status status = STATUS_FAILED;
-    if (completed || (!error_is(failure, ERROR_USAGE) && has_anything_to_report(session->record))) {
+    /* Times are not what `count` was asked for, and would pass for its answer. */
+    bool has_part = has_anything_to_report(session->record, procedure->job == JOB_COUNT);
+    if (completed || (!error_is(failure, ERROR_USAGE) && has_part)) {
         exports_write(session->arguments, session->record, failure ? NULL : &failure);
         status = reporting_finish(session->arguments, session->record, failure ? NULL : &failure);
     }

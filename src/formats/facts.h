@@ -23,3 +23,4 @@
 
 /* The series that keeps what the harness left out of the judged one. */
 #define SERIES_UNTRIMMED "actual"
+#define FACT_CACHES "caches" /* that were simulated */

@@ -8,6 +8,8 @@ enum { LONGEST_LINE = 4000 };
 GStrv pattern_match(const char *pattern, const char *text)
 {
     static GHashTable *compiled;
+    static GMutex lock;
+    g_mutex_lock(&lock);
     if (!compiled)
         compiled = g_hash_table_new(NULL, NULL);
     GRegex *regex = g_hash_table_lookup(compiled, pattern);
@@ -15,6 +17,7 @@ GStrv pattern_match(const char *pattern, const char *text)
         regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
         g_hash_table_insert(compiled, (void *)pattern, regex);
     }
+    g_mutex_unlock(&lock);
     g_autoptr(GMatchInfo) match = NULL;
     if (strnlen(text, LONGEST_LINE) == LONGEST_LINE || !g_regex_match(regex, text, 0, &match))
         return NULL;

@@ -32,7 +32,15 @@ typedef struct {
 } Reading;
 
 /* Formats are tried in this order, since a general one would also accept a specific one's text. */
-typedef enum { TIER_TOOL, TIER_TIME, TIER_TABLE, TIER_NUMBERS, TIER_FREE, TIER_SPACED } Tier;
+typedef enum {
+    TIER_FIRST,
+    TIER_TOOL,
+    TIER_TIME,
+    TIER_TABLE,
+    TIER_NUMBERS,
+    TIER_FREE,
+    TIER_SPACED
+} Tier;
 
 /* Each is a file readers/NAME.c that defines format_NAME. */
 typedef struct {

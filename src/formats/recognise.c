@@ -82,7 +82,7 @@ bool reading_run(Reading *reading, const Format **found, GError **error)
 {
     reading->record = record_new(JOB_READ);
     *found = NULL;
-    for (Tier tier = TIER_TOOL; tier <= TIER_SPACED; tier++) {
+    for (Tier tier = TIER_FIRST; tier <= TIER_SPACED; tier++) {
         for (const Format *const *format = formats_all(); *format; format++) {
             if ((*format)->tier != tier || ((*format)->is_json && !reading->json) ||
                 (reading->is_output && !(*format)->is_printed) ||

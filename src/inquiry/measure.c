@@ -1,8 +1,8 @@
 #include "inquiry/measure.h"
 
 #include "base/random.h"
+#include "inquiry/enter.h"
 #include "inquiry/stopping.h"
-#include "inquiry/tally.h"
 #include "model/observations/runs.h"
 #include "rules/compare.h"
 #include "stats/leading.h"
@@ -54,7 +54,7 @@ static bool run_round(Sitting *sitting, GError **error)
         g_auto(Run) run = {0};
         if (!sitting->lab->run(sitting->lab, subject, iteration, &run, error))
             return false;
-        if (!tally_run(sitting->record, sitting->plan, subject, round, &run) &&
+        if (!enter_run(sitting->record, sitting->plan, subject, round, &run) &&
             gives_up(sitting, subject, &run))
             return FAIL(error, "gave up on %s, which %s",
                         record_subject(sitting->record, subject)->name, run_ending(&run).text);
@@ -67,7 +67,7 @@ static void retire(Sitting *sitting, int rounds)
 {
     sitting->retired = MAX(sitting->retired, rounds);
     for (int i = 0; i < sitting->count; i++)
-        tally_retire(sitting->record, sitting->first + i, sitting->retired);
+        retire_rounds(sitting->record, sitting->first + i, sitting->retired);
 }
 
 /* Whole rounds go, so that neither subject gains by it. */
@@ -136,7 +136,7 @@ static bool sit(Sitting *sitting, GError **error)
                               elapsed(sitting) < sitting->seconds / 5;
         if (sitting->rounds <= plan->warmup_runs || is_cheap_first)
             retire(sitting, sitting->rounds);
-        if (!tally_choose_judged(sitting->record, plan, ran ? error : NULL) || !ran)
+        if (!choose_judged(sitting->record, plan, ran ? error : NULL) || !ran)
             return false;
     } while (!is_finished(sitting, &next_look));
     return true;
@@ -163,6 +163,6 @@ bool measure(Lab *lab, const Plan *plan, Record *record, GError **error)
         completed = sit(&sitting, error);
     }
     lab->watch(lab, LAST_ROUND, machine);
-    tally_close(record);
+    mark_failures(record);
     return completed;
 }

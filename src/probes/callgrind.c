@@ -14,6 +14,23 @@ double counting_seconds(const Record *record, int subject)
            record_typical(record, subject, "wall");
 }
 
+bool valgrind_is_there(GError **error)
+{
+    g_autofree char *valgrind = g_find_program_in_path("valgrind");
+    return valgrind || FAIL(error, "exact counts need valgrind (apt install valgrind)");
+}
+
+/* The geometry is pinned: valgrind guesses the host's, and sometimes badly. */
+const char *const *simulation_options(const char *key)
+{
+#define SIMULATED "--cache-sim=yes", "--branch-sim=yes", "--I1=32768,8,64", "--LL=8388608,16,64"
+    static const char *const usual[] = {SIMULATED, "--D1=32768,8,64", NULL};
+    static const char *const many_ways[] = {SIMULATED, "--D1=32768,128,64", NULL};
+    if (!*key)
+        return NULL;
+    return g_str_equal(key, COUNTS_MANY_WAYS) ? many_ways : usual;
+}
+
 static GPtrArray *wrapper_for(const char *folder, const char *const *options)
 {
     /* To valgrind, a percent sign in a path is a placeholder. */
@@ -94,11 +111,8 @@ static bool count_into(Workbench *bench, const Record *record, int subject, cons
 Counts *count_subject(Workbench *bench, const Record *record, int subject, const Counting *counting,
                       double seconds, GError **error)
 {
-    g_autofree char *valgrind = g_find_program_in_path("valgrind");
-    if (!valgrind) {
-        error_set(error, ERROR_FAILED, "exact counts need valgrind (apt install valgrind)");
+    if (!valgrind_is_there(error))
         return NULL;
-    }
     g_autofree char *folder = workbench_scratch_path(bench, "callgrind", error);
     if (!folder)
         return NULL;
@@ -111,10 +125,10 @@ Counts *count_subject(Workbench *bench, const Record *record, int subject, const
     hash_seeds_fix(variables, 1);
     if (counting->twist)
         texts_add_all(variables, counting->twist->variables);
-    Twist twist = {.preloads = counting->twist && counting->twist->preloads,
-                   .wrapper = wrapper,
-                   .variables = variables,
-                   .timeout = fmax(seconds, 0.1)};
+    Twist twist = counting->twist ? *counting->twist : (Twist){0};
+    twist.wrapper = wrapper;
+    twist.variables = variables;
+    twist.timeout = fmax(seconds, 0.1);
     g_autoptr(Counts) counts = object_new(&counts_schema);
     bool counted = count_into(bench, record, subject, &twist, folder, counting, counts, error);
     tree_remove(folder);

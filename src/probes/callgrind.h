@@ -7,7 +7,7 @@
 /* All of it is optional. */
 typedef struct {
     const char *const *options; /* further ones for valgrind; NULL-terminated */
-    const Twist *twist;         /* its variables and its preloading are used */
+    const Twist *twist;         /* with no wrapper of its own */
     void (*on_part)(void *data,
                     int part); /* before each file: 1 and up for dumps, 0 for the last */
     InstructionSink *on_instruction;
@@ -20,3 +20,7 @@ Counts *count_subject(Workbench *bench, const Record *record, int subject, const
 
 /* About how long that takes. */
 double counting_seconds(const Record *record, int subject);
+
+bool valgrind_is_there(GError **error);
+/* For Counts with that key. */
+const char *const *simulation_options(const char *key);

@@ -1,6 +1,6 @@
 #include "probes/knob.h"
 
-#include "inquiry/tally.h"
+#include "inquiry/enter.h"
 #include "preload/knobs.h"
 
 #include <unistd.h>
@@ -36,13 +36,20 @@ void turning_clear(Turning *turning)
     g_free(turning->executable);
 }
 
+bool knob_turn(Workbench *bench, const Record *record, const Arm *arm, Turning *turning,
+               GError **error)
+{
+    const Knob *knob = knob_named(arm->knob);
+    return !knob->turn || knob->turn(bench, record, arm, turning, error);
+}
+
 bool knob_run(Lab *lab, const Record *record, const Arm *arm, Run *run, GError **error)
 {
     Workbench *bench = workbench_of(lab);
     const Knob *knob = knob_named(arm->knob);
     g_auto(Turning) turning = turning_new();
     g_autofree char *done = workbench_scratch_path(bench, "turned", error);
-    if (!done || (knob->turn && !knob->turn(bench, record, arm, &turning, error)))
+    if (!done || !knob_turn(bench, record, arm, &turning, error))
         return false;
     unlink(done);
     texts_add(turning.variables, DONE_VARIABLE "=%s", done);

@@ -26,6 +26,10 @@ Turning turning_new(void);
 void turning_clear(Turning *turning);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Turning, turning_clear)
 
+/* Adds one knob's part to the turning. */
+bool knob_turn(Workbench *bench, const Record *record, const Arm *arm, Turning *turning,
+               GError **error);
+
 /* These are the Lab's. A run fails unless the knob was turned and the command behaved as usual. */
 bool knob_run(Lab *lab, const Record *record, const Arm *arm, Run *run, GError **error);
 Indexes knob_values(const char *name);

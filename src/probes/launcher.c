@@ -21,7 +21,7 @@ struct Launcher {
     int socket;
 };
 
-static void (*current_heartbeat)(void);
+static _Thread_local void (*current_heartbeat)(void);
 
 void launcher_set_heartbeat(void (*heartbeat)(void))
 {

@@ -36,7 +36,7 @@ pid_t launcher_process(const Launcher *launcher);
  * read into the metrics from METRIC_CYCLES on. */
 bool launcher_run(Launcher *launcher, const Launch *launch, Run *run, GError **error);
 
-/* Called a few times a second during any run. */
+/* Called a few times a second during any run that this thread makes. */
 void launcher_set_heartbeat(void (*heartbeat)(void));
 
 /* The count, scaled up if the counter had to take turns; NaN if it never ran. */

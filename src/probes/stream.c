@@ -43,7 +43,7 @@ static void date_lines(Stream *stream, const char *bytes, size_t size)
 
 bool stream_read(Stream *stream)
 {
-    static char bytes[TAIL_BYTES];
+    static _Thread_local char bytes[TAIL_BYTES];
     ssize_t got = stream->source >= 0 ? read(stream->source, bytes, sizeof bytes) : 0;
     if (got <= 0)
         return false;

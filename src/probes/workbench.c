@@ -115,13 +115,24 @@ static bool add_preload(Workbench *bench, GStrv *variables, GError **error)
     return true;
 }
 
+static void add_words(GPtrArray *words, const Program *program, long loops)
+{
+    g_autofree char *number = g_strdup_printf("%ld", loops);
+    FOR_EACH (const char, word, program->words) {
+        GString *filled = g_string_new(word);
+        if (loops > 0)
+            g_string_replace(filled, LOOPS_PLACEHOLDER, number, 0);
+        g_ptr_array_add(words, g_string_free(filled, false));
+    }
+}
+
 static bool launch_program(Workbench *bench, const Program *program, const Twist *twist,
                            const char *iteration, bool counts, Run *run, GError **error)
 {
     g_autoptr(GPtrArray) words = texts_new();
     if (twist->wrapper)
         texts_add_all(words, twist->wrapper);
-    texts_add_all(words, program->words);
+    add_words(words, program, twist->loops > 0 ? twist->loops : bench->loops);
     if (twist->wrapper && twist->executable)
         text_set((char **)&words->pdata[twist->wrapper->len], twist->executable);
     const char *first = twist->executable && !twist->wrapper ? twist->executable : words->pdata[0];
@@ -162,7 +173,8 @@ static bool run_with_hooks(Workbench *bench, int subject, const Twist *twist, co
     const Program *program = workbench_program(bench, subject);
     return set_stage(bench, program, error) &&
            workbench_hook(bench, program, "prepare", program->prepare, iteration, error) &&
-           launch_program(bench, program, twist, iteration, counts, run, error) &&
+           launch_program(bench, twist->program ? twist->program : program, twist, iteration,
+                          counts, run, error) &&
            workbench_hook(bench, program, "conclude", program->conclude, iteration, error);
 }
 
@@ -214,6 +226,18 @@ Workbench *workbench_new(GPtrArray *programs, GError **error)
         .images = images_new(),
     };
     return g_memdup2(&bench, sizeof bench);
+}
+
+Workbench *workbench_beside(const Workbench *bench)
+{
+    Workbench *other = workbench_new(bench->programs, NULL);
+    if (other) {
+        other->shell = bench->shell;
+        other->sampler = bench->sampler;
+        other->timeout = bench->timeout;
+        other->loops = bench->loops;
+    }
+    return other;
 }
 
 void workbench_free(Workbench *bench)

@@ -6,6 +6,8 @@
 #include "probes/launcher.h"
 #include "probes/program.h"
 
+#define LOOPS_PLACEHOLDER "{loops}"
+
 typedef struct {
     Lab lab; /* first, so that a probe can turn its Lab back into this */
 
@@ -13,6 +15,7 @@ typedef struct {
     const char *shell;   /* for hooks, as for program_add */
     const char *sampler; /* "auto", "perf" or "timer" */
     double timeout;      /* for each run; 0 for none */
+    long loops;          /* in place of {loops} in the commands; 0 leaves that as it is */
     const char *build;   /* the command that builds the programs, or NULL */
 
     GPtrArray *programs; /* one for each subject */
@@ -34,6 +37,8 @@ typedef struct {
     bool fixed_addresses;
     double timeout;
     const Watcher *watcher;
+    const Program *program;                             /* in place of the subject's */
+    long loops;                                         /* in place of the workbench's */
     const char *output;                                 /* in place of the program's own */
     void (*just_before)(void *data);                    /* after any --prepare command */
     void (*after_sampling)(void *data, const Run *run); /* each run that joins a profile */
@@ -41,6 +46,8 @@ typedef struct {
 } Twist;
 
 Workbench *workbench_new(GPtrArray *programs, GError **error);
+/* Another with the same settings, for another thread. NULL if it cannot be made. */
+Workbench *workbench_beside(const Workbench *bench);
 /* Kills whatever is still running, and removes the scratch folder. */
 void workbench_free(Workbench *bench);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workbench, workbench_free)

@@ -7,7 +7,7 @@
 
 void compare_subjects(Report *report)
 {
-    if (report->record->job == JOB_PEAK)
+    if (report->record->job == JOB_PEAK || compare_counts(report))
         return;
     if (report->record->paired)
         compare_paired(report);

@@ -10,6 +10,8 @@ static const double FALSE_ALARM_RATE = 0.05;
 
 void compare_subjects(Report *report);
 
+/* For tables of counts; false if the record has none. */
+bool compare_counts(Report *report);
 /* For runs in shuffled rounds. It may be called after every round. */
 void compare_paired(Report *report);
 /* For files, and for runs in blocks. */

@@ -112,7 +112,7 @@ Report *diagnose(const Record *record, GPtrArray *requests)
     drop_needless_suspects(&c);
     g_ptr_array_sort(c.report->findings, by_importance);
     drop_overridden(c.report->findings);
-    if (*c.report->answer)
+    if (*c.report->answer || answer_for_counts(&c))
         return c.report;
     if (record->job == JOB_READ)
         answer_for_files(&c);

@@ -49,3 +49,44 @@ CountedCall *counted_call(CountedFunction *caller, const char *callee)
     }
     return call;
 }
+
+static void add_scaled(Numbers *costs, const Numbers *more, double weight)
+{
+    for (size_t event = 0; event < more->count; event++)
+        count_add(costs, event, weight * more->at[event]);
+}
+
+static void add_function(CountedFunction *function, const CountedFunction *more, double weight)
+{
+    function->calls += weight * more->calls;
+    add_scaled(&function->self, &more->self, weight);
+    add_scaled(&function->total, &more->total, weight);
+    if (function->lines.count == 0)
+        add_scaled(&function->lines, &more->lines, 1);
+    FOR_EACH (const CountedCall, call, more->callees) {
+        CountedCall *sum = counted_call(function, call->callee);
+        sum->calls += weight * call->calls;
+        add_scaled(&sum->total, &call->total, weight);
+    }
+}
+
+void counts_add_scaled(Counts *counts, const Counts *more, double weight)
+{
+    if (counts->events->len == 0)
+        texts_add_all(counts->events, more->events);
+    add_scaled(&counts->totals, &more->totals, weight);
+    g_autoptr(GHashTable) by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (CountedFunction, function, counts->functions)
+        g_hash_table_insert(by_name, function->name, function);
+    FOR_EACH (const CountedFunction, addend, more->functions) {
+        CountedFunction *function = g_hash_table_lookup(by_name, addend->name);
+        if (!function) {
+            function = objects_add(counts->functions, &counted_function_schema);
+            text_set(&function->name, addend->name);
+            text_set(&function->image, addend->image);
+            text_set(&function->file, addend->file);
+            function->calls = 0;
+        }
+        add_function(function, addend, weight);
+    }
+}

@@ -3,6 +3,11 @@
 
 #include "model/observation.h"
 
+/* Keys: with the caches and the branch predictor simulated, and the same with a first-level data
+ * cache of many ways. With neither, only instructions are counted, unless `count` made it. */
+#define COUNTS_SIMULATED "simulated"
+#define COUNTS_MANY_WAYS "many ways"
+
 typedef struct {
     const Schema *schema;
     char *callee;
@@ -35,3 +40,6 @@ double count_of(const Numbers *counts, size_t event);
 void count_add(Numbers *costs, size_t event, double cost);
 /* Added if it is new. */
 CountedCall *counted_call(CountedFunction *caller, const char *callee) NEVER_NULL;
+
+/* Adds `more`, which has the same events, times a weight that may be negative. */
+void counts_add_scaled(Counts *counts, const Counts *more, double weight);

@@ -13,7 +13,7 @@ typedef struct {
     Operations *operations;
     bool is_inside;
     int parts;
-} Tally;
+} Sink;
 
 static void add_flops(Operations *operations, const Instruction *instruction, double count)
 {
@@ -32,14 +32,14 @@ static void add_flops(Operations *operations, const Instruction *instruction, do
 
 static void on_instruction(void *data, const char *path, uint64_t address, double count)
 {
-    const Tally *tally = data;
-    Operations *operations = tally->operations;
-    Image *image = *path ? images_get(tally->images, path) : NULL;
+    const Sink *sink = data;
+    Operations *operations = sink->operations;
+    Image *image = *path ? images_get(sink->images, path) : NULL;
     Instruction instruction = {0};
     if (strstr(path, "benchwhy-preload") || g_str_has_prefix(path_tail(path), "ld-") ||
         (image && !instruction_at_address(image, address, &instruction)))
         return;
-    if (!tally->is_inside) {
+    if (!sink->is_inside) {
         operations->flops_outside += count * instruction.flops;
         return;
     }
@@ -52,9 +52,9 @@ static void on_instruction(void *data, const char *path, uint64_t address, doubl
 /* Each mark ends a part, so the even parts lie between the timers. */
 static void on_part(void *data, int part)
 {
-    Tally *tally = data;
-    tally->is_inside = part > 0 && part % 2 == 0;
-    tally->parts = MAX(tally->parts, part);
+    Sink *sink = data;
+    sink->is_inside = part > 0 && part % 2 == 0;
+    sink->parts = MAX(sink->parts, part);
 }
 
 static bool observe(Lab *lab, Record *record, int subject, const char *key, double seconds,
@@ -75,13 +75,13 @@ static bool observe(Lab *lab, Record *record, int subject, const char *key, doub
 
     g_autoptr(Operations) operations = object_new(&operations_schema);
     operations->own = operations->system = operations->bytes = operations->flops_outside = 0;
-    Tally tally = {bench->images, operations, false, 0};
+    Sink sink = {bench->images, operations, false, 0};
     Counting counting = {(const char *[]){"--dump-instr=yes", "--dump-before=" MARK_FUNCTION, NULL},
-                         &turning.twist, on_part, on_instruction, &tally};
+                         &turning.twist, on_part, on_instruction, &sink};
     g_autoptr(Counts) counts = count_subject(bench, record, subject, &counting, seconds, error);
     if (!counts)
         return false;
-    if (tally.parts != (int)span->ordinals.count)
+    if (sink.parts != (int)span->ordinals.count)
         return FAIL(error, "under valgrind it called its timers a different number of times");
     record_keep(record, g_steal_pointer(&operations), subject, key);
     return true;

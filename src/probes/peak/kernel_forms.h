@@ -6,18 +6,33 @@
 
 #define UNROLLED _Pragma("GCC unroll 32")
 
+/* Named variables, since a compiler may leave an array of them in memory. */
+#define SIX(DO, tens, with)                                                                        \
+    DO(tens##0, with)                                                                              \
+    DO(tens##1, with) DO(tens##2, with) DO(tens##3, with) DO(tens##4, with) DO(tens##5, with)
+#if CHAINS == 12
+#define EACH_CHAIN(DO, with) SIX(DO, a, with) SIX(DO, b, with)
+#else
+#define EACH_CHAIN(DO, with) SIX(DO, a, with) SIX(DO, b, with) SIX(DO, c, with) SIX(DO, d, with)
+#endif
+#define DECLARE(chain, Type) Type chain = {0};
+#define ADVANCE(chain, STEP)                                                                       \
+    __asm__ volatile(STEP                                                                          \
+                     : "+" VECTOR_REGISTER(chain), "=&" VECTOR_REGISTER(spare)                     \
+                     : VECTOR_REGISTER(ones));
+#define ADD_UP(chain, total) total += chain[0];
+
 #define ARITHMETIC_KERNEL(name, ATTRIBUTES, Element, bytes, STEP)                                  \
     ATTRIBUTES static double name(long rounds)                                                     \
     {                                                                                              \
         typedef Element Vector __attribute__((vector_size(bytes)));                                \
-        Vector chains[CHAINS] = {0}, spare, ones = (Vector){0} + 1;                                \
+        Vector spare, ones = (Vector){0} + 1;                                                      \
+        EACH_CHAIN(DECLARE, Vector)                                                                \
         while (rounds-- > 0) {                                                                     \
-            UNROLLED for (int i = 0; i < CHAINS; i++) __asm__ volatile(                            \
-                STEP : "+" VECTOR_REGISTER(chains[i]),                                             \
-                "=&" VECTOR_REGISTER(spare) : VECTOR_REGISTER(ones));                              \
+            EACH_CHAIN(ADVANCE, STEP)                                                              \
         }                                                                                          \
         double total = 0;                                                                          \
-        UNROLLED for (int i = 0; i < CHAINS; i++) total += chains[i][0];                           \
+        EACH_CHAIN(ADD_UP, total)                                                                  \
         return total;                                                                              \
     }
 

@@ -1,9 +1,10 @@
-#include "probes/peak/kernel_forms.h"
+#include "probes/peak/kernels.h"
 
 #ifdef __aarch64__
 #define CHAINS 24
 #define VECTOR_REGISTER "w"
 #define ANY
+#include "probes/peak/kernel_forms.h"
 
 #define FUSED(lanes) "fmla %0." lanes ", %2." lanes ", %2." lanes
 #define MIXED(lanes) FUSED(lanes) "\n fadd %1." lanes ", %2." lanes ", %2." lanes

@@ -1,9 +1,10 @@
-#include "probes/peak/kernel_forms.h"
+#include "probes/peak/kernels.h"
 
 #ifdef __x86_64__
 #define CHAINS 12
 #define VECTOR_REGISTER "x"
 #define ANY
+#include "probes/peak/kernel_forms.h"
 #define AVX2 __attribute__((target("avx2,fma")))
 #define AVX512 __attribute__((target("avx512f")))
 

@@ -1,6 +1,7 @@
 #include "rules/blame/attribution.h"
 
 #include "base/units.h"
+#include "model/rows.h"
 #include "rules/blame/costs.h"
 #include "rules/blame/samples.h"
 #include "rules/compare.h"
@@ -60,6 +61,35 @@ static void find_time(Attribution *attribution, Case *c, const Contrast *contras
         add_time(attribution, c, contrast, side);
 }
 
+static const char *ask_for_counts(Attribution *attribution, Case *c, const char *key)
+{
+    const char *why_not = NULL;
+    for (Side side = FAST; side < SIDES; side++) {
+        attribution->counts[side] = case_ask(c, &counts_schema, attribution->subjects[side], key);
+        if (!attribution->counts[side])
+            why_not = case_why_missing(c, &counts_schema, attribution->subjects[side], key);
+    }
+    return why_not;
+}
+
+const char *attribution_simulate(Attribution *attribution, Case *c)
+{
+    return ask_for_counts(attribution, c, COUNTS_SIMULATED);
+}
+
+CostGraph *attribution_graph_of(const Attribution *attribution, int row)
+{
+    for (Side side = FAST; side < SIDES; side++)
+        if (!attribution->counts[side] || row_event(attribution->counts[side], row) < 0)
+            return NULL;
+    CostGraph *graph = cost_graph_new(attribution->aliases);
+    graph->unit = row_names[row].words;
+    for (Side side = FAST; side < SIDES; side++)
+        costs_from_counts(graph, side, attribution->counts[side],
+                          (size_t)row_event(attribution->counts[side], row));
+    return graph;
+}
+
 static void find_work(Attribution *attribution, Case *c)
 {
     attribution->work_factor = NAN;
@@ -71,18 +101,10 @@ static void find_work(Attribution *attribution, Case *c)
     }
     attribution->work_factor = typical_ratio(c->record, attribution->subjects[FAST],
                                              attribution->subjects[SLOW], "instructions");
-    const Counts *counts[SIDES];
-    for (Side side = FAST; side < SIDES; side++) {
-        counts[side] = case_ask(c, &counts_schema, attribution->subjects[side], "");
-        if (!counts[side])
-            attribution->why_no_work =
-                case_why_missing(c, &counts_schema, attribution->subjects[side], "");
-    }
-    if (!counts[FAST] || !counts[SLOW])
+    attribution->why_no_work = ask_for_counts(attribution, c, "");
+    attribution->work = attribution_graph_of(attribution, ROW_IR);
+    if (!attribution->work)
         return;
-    attribution->work = cost_graph_new(attribution->aliases);
-    for (Side side = FAST; side < SIDES; side++)
-        costs_from_counts(attribution->work, side, counts[side], 0);
     const double *whole = attribution->work->root->total;
     if (isnan(attribution->work_factor))
         attribution->work_factor = whole[SLOW] / whole[FAST];
@@ -101,6 +123,21 @@ Attribution *attribution_new(Case *c, const Contrast *contrast)
     find_time(attribution, c, contrast);
     find_work(attribution, c);
     return attribution;
+}
+
+Attribution *attribution_of_counts(Case *c, int fewer, int more)
+{
+    Attribution attribution = {
+        {fewer, more}, .work_is_fixed = true, .cpu_factor = NAN, .work_factor = NAN};
+    for (Side side = FAST; side < SIDES; side++) {
+        int subject = attribution.subjects[side];
+        attribution.counts[side] = record_find(c->record, &counts_schema, subject, "");
+        if (record_find(c->record, &profile_schema, subject, ""))
+            ask_for_code(c, subject, &attribution.profiles[side], &attribution.code[side]);
+    }
+    attribution.aliases = aliases_between(attribution.profiles, attribution.code);
+    attribution.work = attribution_graph_of(&attribution, ROW_IR);
+    return g_memdup2(&attribution, sizeof attribution);
 }
 
 void attribution_free(Attribution *attribution)

@@ -9,6 +9,7 @@ typedef struct {
     int subjects[SIDES];
     const Profile *profiles[SIDES];
     const Code *code[SIDES];
+    const Counts *counts[SIDES];
     GHashTable *aliases;
 
     /* False where a run lasts a set time, so that a slower one does less and not the same for
@@ -22,8 +23,15 @@ typedef struct {
 } Attribution;
 
 Attribution *attribution_new(Case *c, const Contrast *contrast) NEVER_NULL;
+/* From the counts that the record has, with no time. */
+Attribution *attribution_of_counts(Case *c, int fewer, int more) NEVER_NULL;
 void attribution_free(Attribution *attribution);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Attribution, attribution_free)
+
+/* Asks for counts with misses, and takes them in place of its own. Returns why not, or NULL. */
+const char *attribution_simulate(Attribution *attribution, Case *c);
+/* A new graph of one of model/rows.h's rows; NULL unless both sides have it. */
+CostGraph *attribution_graph_of(const Attribution *attribution, int row);
 
 /* How much of the growth in processor time the growth in instructions would account for, if each
  * took as long as before. */

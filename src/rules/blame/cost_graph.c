@@ -30,6 +30,7 @@ CostGraph *cost_graph_new(GHashTable *aliases)
                        g_hash_table_new(g_str_hash, g_str_equal),
                        aliases,
                        node_new(""),
+                       "s",
                        {0}};
     return g_memdup2(&graph, sizeof graph);
 }

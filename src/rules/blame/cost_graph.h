@@ -19,6 +19,7 @@ struct Node {
     const char *fast_name; /* differs for the same code under two names */
     const char *host;      /* the function that it is inlined into, or "" */
     const char *image, *file;
+    int line; /* its dearest, in a graph of counts */
     CodeKind kind;
     double self[SIDES], total[SIDES]; /* total includes what it calls */
     double calls[SIDES];              /* 0 in a graph of samples */
@@ -31,6 +32,7 @@ typedef struct {
     GHashTable *by_name;
     GHashTable *aliases;  /* a name on the fast side to that on the slow side; borrowed, or NULL */
     Node *root;           /* its totals are the whole */
+    const char *unit;     /* "s", or what was counted */
     double sample[SIDES]; /* the cost that one sample stands for; 0 for exact counts */
 } CostGraph;
 

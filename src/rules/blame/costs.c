@@ -1,5 +1,7 @@
 #include "rules/blame/costs.h"
 
+#include <math.h>
+
 /* A recursion has a function on the stack many times, and must count once. */
 static void charge_stack(CostGraph *graph, Side side, const Profile *profile, Node *const *nodes,
                          int frame, double cost)
@@ -58,6 +60,7 @@ static void add_function(CostGraph *graph, Side side, const CountedFunction *fun
     node->file = function->file;
     if (g_str_equal(function->name, GENERATED_FUNCTION))
         node->kind = CODE_GENERATED;
+    node->line = (int)count_of(&function->lines, event);
     node->self[side] += count_of(&function->self, event);
     node->total[side] += count_of(&function->total, event);
     node->calls[side] += function->calls;
@@ -66,7 +69,7 @@ static void add_function(CostGraph *graph, Side side, const CountedFunction *fun
         edge->total[side] += count_of(&call->total, event);
         edge->calls[side] += call->calls;
     }
-    if (function->calls == 0)
+    if (fabs(function->calls) < 1e-9)
         cost_graph_edge(graph->root, node)->total[side] += count_of(&function->total, event);
 }
 

@@ -87,3 +87,12 @@ GArray *hot_functions(const Profile *profile)
         g_array_set_size(hot, hot->len - 1);
     return hot;
 }
+
+const Function *hottest_function(const Profile *profile)
+{
+    g_autoptr(GArray) hot = hot_functions(profile);
+    for (guint i = 0; i < hot->len; i++)
+        if (g_array_index(hot, HotFunction, i).function->kind != CODE_KERNEL)
+            return g_array_index(hot, HotFunction, i).function;
+    return NULL;
+}

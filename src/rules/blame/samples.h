@@ -17,3 +17,6 @@ typedef struct {
 
 /* An array of HotFunction, hottest first. */
 GArray *hot_functions(const Profile *profile);
+
+/* Outside the kernel; NULL if there is none. */
+const Function *hottest_function(const Profile *profile);

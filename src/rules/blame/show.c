@@ -27,15 +27,15 @@ void show_place(Finding *finding, const Profile *profile, const char *function, 
 static Phrase cost_in_words(const Attribution *attribution, double cost, const char *unit)
 {
     if (!g_str_equal(unit, "s"))
-        return spell_count(cost);
+        return spell_count(fabs(cost) < 100 ? round(10 * cost) / 10 : round(cost));
     return attribution->work_is_fixed ? spell_seconds(cost) : spell_share(cost);
 }
 
 static void add_row(Evidence *table, const Attribution *attribution, const CostGraph *graph,
-                    const Node *node, const double cost[SIDES], const char *unit)
+                    const Node *node, const double cost[SIDES])
 {
-    evidence_row(table, node->name, cost_in_words(attribution, cost[FAST], unit).text,
-                 cost_in_words(attribution, cost[SLOW], unit).text,
+    evidence_row(table, node->name, cost_in_words(attribution, cost[FAST], graph->unit).text,
+                 cost_in_words(attribution, cost[SLOW], graph->unit).text,
                  spell_share(growth_share(graph, cost)).text,
                  change_in_a_word(change_of(attribution->code, node)), NULL);
 }
@@ -47,19 +47,20 @@ static Evidence *table_new(GPtrArray *evidence, const Attribution *attribution, 
     Evidence *table = evidence_add(
         evidence, EVIDENCE_TABLE, "%s %s%s", is_time ? "time" : unit, what,
         is_time && !attribution->work_is_fixed ? ", where the faster one's whole is 100%" : "");
-    evidence_row(table, "function", "faster", "slower", "of gap",
-                 attribution->code[SLOW] ? "code" : "", NULL);
+    evidence_row(table, "function", is_time ? "faster" : "fewer", is_time ? "slower" : "more",
+                 "of gap", attribution->code[SLOW] ? "code" : "", NULL);
     return table;
 }
 
 void show_largest_changes(GPtrArray *evidence, const Attribution *attribution,
-                          const CostGraph *graph, const char *unit)
+                          const CostGraph *graph)
 {
     g_autoptr(GPtrArray) nodes = largest_changes(graph, ROWS);
-    Evidence *table =
-        nodes->len > 0 ? table_new(evidence, attribution, unit, "in each function itself") : NULL;
+    Evidence *table = nodes->len > 0
+                          ? table_new(evidence, attribution, graph->unit, "in each function itself")
+                          : NULL;
     FOR_EACH (const Node, node, nodes)
-        add_row(table, attribution, graph, node, node->self, unit);
+        add_row(table, attribution, graph, node, node->self);
 }
 
 /* From the last caller that holds nearly all of the growth, or from the culprit if that is higher.
@@ -81,18 +82,17 @@ static guint first_step(const Blame *blame)
 }
 
 /* False if it would say no more than the table of each function's own cost. */
-static bool show_trail(Finding *finding, const Attribution *attribution, const Blame *blame,
-                       const char *unit)
+static bool show_trail(Finding *finding, const Attribution *attribution, const Blame *blame)
 {
     guint first = first_step(blame), count = blame->trail->len;
     if (count - first < 2)
         return false;
-    Evidence *table =
-        table_new(finding->evidence, attribution, unit, "with callees; each leads to the next");
+    Evidence *table = table_new(finding->evidence, attribution, blame->graph->unit,
+                                "with callees; each leads to the next");
     for (guint i = first; i < count; i++) {
         const Node *node = blame->trail->pdata[i];
         if (i < first + STEPS - 1 || i == count - 1)
-            add_row(table, attribution, blame->graph, node, node->total, unit);
+            add_row(table, attribution, blame->graph, node, node->total);
         else if (i == first + STEPS - 1)
             evidence_row(table, "...", "", "", "", "", NULL);
     }
@@ -116,9 +116,13 @@ void show_blame(Finding *finding, const Attribution *attribution, const Blame *b
     const Node *culprit = blame->culprit,
                *sampled = cost_graph_find(attribution->time, culprit->name);
     bool is_time = blame->graph == attribution->time;
-    const char *unit = is_time ? "s" : "instructions";
+    const char *unit = blame->graph->unit;
     show_place(finding, attribution->profiles[SLOW], culprit->name,
                (sampled ? sampled : culprit)->file);
+    if (culprit->line > 0 && (finding->line == 0 || !blame->called)) {
+        finding->line = culprit->line;
+        text_printf(&finding->detail, "%s:%d", path_tail(finding->file), finding->line);
+    }
     text_append(&finding->detail, "%s%s of the extra %s", *finding->detail ? ", " : "",
                 spell_share(blame->share).text, is_time ? "time" : unit);
     if (*culprit->host)
@@ -131,9 +135,19 @@ void show_blame(Finding *finding, const Attribution *attribution, const Blame *b
                         : (change == CHANGE_NEW ? "is new" : "is the same in both"));
     finding_set_figure(finding, "share", blame->share);
 
-    if (!show_trail(finding, attribution, blame, unit) ||
+    if (!show_trail(finding, attribution, blame) ||
         growth_share(blame->graph, blame->landing->self) < MOST)
-        show_largest_changes(finding->evidence, attribution, blame->graph, unit);
+        show_largest_changes(finding->evidence, attribution, blame->graph);
     const Node *landing = cost_graph_find(attribution->time, blame->landing->name);
     note_nameless_code(finding, landing ? landing : blame->landing);
+}
+
+char *calls_in_words(const Blame *blame)
+{
+    const Node *called = blame->called;
+    return g_strdup_printf(
+        "%s %s %s%s %s time%s, up from %s", function_in_words(blame->culprit->name).text,
+        blame->by_change ? "changed, and" : "calls", function_in_words(called->name).text,
+        blame->by_change ? " is called" : "", spell_count(called->calls[SLOW]).text,
+        plural(called->calls[SLOW]), spell_count(called->calls[FAST]).text);
 }

@@ -1,4 +1,5 @@
 #include "formats/facts.h"
+#include "model/rows.h"
 #include "rules/answer.h"
 #include "rules/rule.h"
 #include "rules/series/differences.h"
@@ -58,6 +59,7 @@ static void check(Case *c)
     const Comparison *largest = NULL;
     FOR_EACH (const Comparison, comparison, c->report->comparisons)
         if (comparison->judged && verdict_differs(comparison->verdict) &&
+            row_named(comparison->metric) < 0 &&
             are_alternatives(c->record, comparison->base, comparison->subject) &&
             (!largest || comparison_size(comparison) > comparison_size(largest)))
             largest = comparison;

@@ -58,7 +58,7 @@ static void check(Case *c)
 const Rule rule_failed_runs = {
     .name = "failed-runs",
     .rank = RANK_INVALID,
-    .jobs = TIMING_JOBS | IN_JOB(JOB_READ),
+    .jobs = TIMING_JOBS | IN_JOB(JOB_READ) | IN_JOB(JOB_COUNT),
     .summary = "Runs failed or timed out",
     .help =
         "A run that exits with an error, is killed or passes --timeout did not do the work, and "

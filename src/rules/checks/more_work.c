@@ -3,17 +3,6 @@
 
 #include <math.h>
 
-static Finding *report_calls(Case *c, const Blame *blame)
-{
-    const Node *called = blame->called;
-    return case_report(c, OUTCOME_CONFIRMED, "%s %s %s%s %s time%s, up from %s",
-                       function_in_words(blame->culprit->name).text,
-                       blame->by_change ? "changed, and" : "calls",
-                       function_in_words(called->name).text, blame->by_change ? " is called" : "",
-                       spell_count(called->calls[SLOW]).text, plural(called->calls[SLOW]),
-                       spell_count(called->calls[FAST]).text);
-}
-
 static Finding *report_instructions(Case *c, const Attribution *attribution, const Blame *blame)
 {
     const Node *worker = blame->by_change ? blame->landing : blame->culprit;
@@ -40,8 +29,9 @@ static void advise(Finding *finding, const Attribution *attribution, const Blame
 
 static void confirm(Case *c, const Attribution *attribution, const Blame *blame)
 {
-    Finding *finding =
-        blame->called ? report_calls(c, blame) : report_instructions(c, attribution, blame);
+    g_autofree char *calls = blame->called ? calls_in_words(blame) : NULL;
+    Finding *finding = calls ? case_report(c, OUTCOME_CONFIRMED, "%s", calls)
+                             : report_instructions(c, attribution, blame);
     show_blame(finding, attribution, blame);
     evidence_add(
         finding->evidence, EVIDENCE_NOTE, "in all, %s the instructions and %s the processor time",
@@ -119,7 +109,7 @@ static void check(Case *c, const Contrast *contrast)
         Finding *finding =
             case_report(c, OUTCOME_CONFIRMED, "%s the instructions run, spread over many functions",
                         spell_ratio(attribution->work_factor).text);
-        show_largest_changes(finding->evidence, attribution, attribution->work, "instructions");
+        show_largest_changes(finding->evidence, attribution, attribution->work);
     } else {
         case_report(c, OUTCOME_INCONCLUSIVE,
                     "instructions %s, but %s; more runs would not change that", change.text,

@@ -15,7 +15,7 @@ static void check(Case *c, const Contrast *contrast)
         case_report(
             c, OUTCOME_INCONCLUSIVE,
             "no one function holds the extra time clearly; a larger --budget gives more samples");
-        show_largest_changes(c->report->evidence, attribution, attribution->time, "s");
+        show_largest_changes(c->report->evidence, attribution, attribution->time);
         return;
     }
     /* stalls says the same, and more. */

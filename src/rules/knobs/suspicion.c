@@ -13,15 +13,6 @@ bool gap_may_be_stalls(const Attribution *attribution, const Case *c)
     return is_processor_bound(attribution, c) && !(work_share(attribution) >= 0.7);
 }
 
-static const Function *hottest_in(const Profile *profile)
-{
-    g_autoptr(GArray) hot = hot_functions(profile);
-    for (guint i = 0; i < hot->len; i++)
-        if (g_array_index(hot, HotFunction, i).function->kind != CODE_KERNEL)
-            return g_array_index(hot, HotFunction, i).function;
-    return NULL;
-}
-
 void functions_of_gap(const Attribution *attribution, const char *names[SIDES])
 {
     names[FAST] = names[SLOW] = NULL;
@@ -35,7 +26,7 @@ void functions_of_gap(const Attribution *attribution, const char *names[SIDES])
             ? cost_graph_find(attribution->time, node_holder(blame.landing))
             : NULL;
     for (Side side = FAST; side < SIDES; side++) {
-        const Function *hottest = hottest_in(attribution->profiles[side]);
+        const Function *hottest = hottest_function(attribution->profiles[side]);
         if (holder && holder->total[side] > 0)
             names[side] = side == FAST ? holder->fast_name : holder->name;
         else if (hottest)
@@ -46,7 +37,7 @@ void functions_of_gap(const Attribution *attribution, const char *names[SIDES])
 const Function *need_hottest(Case *c, int subject)
 {
     const Profile *profile = case_need(c, &profile_schema, subject, "");
-    const Function *hottest = profile ? hottest_in(profile) : NULL;
+    const Function *hottest = profile ? hottest_function(profile) : NULL;
     if (profile && !hottest)
         case_report(c, OUTCOME_NOT_CHECKED, "all of its time is in the kernel");
     return hottest;
@@ -78,4 +69,11 @@ bool runs_image(Case *c, int subject, const char *pattern)
             return true;
     }
     return false;
+}
+
+bool gap_is_in_user_code(const Attribution *attribution)
+{
+    const char *names[SIDES];
+    functions_of_gap(attribution, names);
+    return names[SLOW] != NULL;
 }

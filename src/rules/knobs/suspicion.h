@@ -10,6 +10,8 @@ bool gap_may_be_stalls(const Attribution *attribution, const Case *c);
 /* The machine-code function on each side that holds the gap, or NULL where that is not known. */
 void functions_of_gap(const Attribution *attribution, const char *names[SIDES]);
 
+bool gap_is_in_user_code(const Attribution *attribution);
+
 /* The function with the most samples outside the kernel; asks for the profile. NULL, after a
  * report of why, if there is none. */
 const Function *need_hottest(Case *c, int subject);

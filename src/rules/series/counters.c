@@ -1,7 +1,7 @@
 #include "rules/series/counters.h"
 
+#include "model/rows.h"
 #include "rules/compare.h"
-#include "rules/penalties.h"
 
 #include <math.h>
 

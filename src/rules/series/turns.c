@@ -46,7 +46,7 @@ void check_for_turns(Case *c, int subject, Shape shape, void (*report)(Case *c, 
         Turn turn;
         c->metric = series->metric;
         if (courses->len == 0) {
-            if (c->record->job == JOB_READ && series->values.count > 0)
+            if (c->record->job == JOB_READ && series->values.count > 1)
                 case_report(c, OUTCOME_NOT_CHECKED, "it takes %d values in a row from one process",
                             FEWEST_FOR_PHASES);
         } else if (!courses_turn(courses, shape, &turn)) {

@@ -1,4 +1,4 @@
-#include "inquiry/tally.h"
+#include "inquiry/enter.h"
 
 #include "base/units.h"
 #include "formats/output.h"
@@ -119,7 +119,7 @@ static bool succeeded(Subject *subject, Runs *runs, const Plan *plan, const Run 
     return status == runs->ignored_status;
 }
 
-bool tally_run(Record *record, const Plan *plan, int id, int round, const Run *run)
+bool enter_run(Record *record, const Plan *plan, int id, int round, const Run *run)
 {
     Subject *subject = record_subject(record, id);
     Runs *runs = runs_of(record, id);
@@ -143,7 +143,7 @@ bool tally_run(Record *record, const Plan *plan, int id, int round, const Run *r
     return true;
 }
 
-void tally_retire(Record *record, int subject, int round)
+void retire_rounds(Record *record, int subject, int round)
 {
     FOR_EACH (Series, series, record_subject(record, subject)->series) {
         size_t count = 0;
@@ -191,7 +191,7 @@ static bool lacks_metric(const Record *record, GError **error)
                       record->metric, list);
 }
 
-bool tally_choose_judged(Record *record, const Plan *plan, GError **error)
+bool choose_judged(Record *record, const Plan *plan, GError **error)
 {
     if (*record->metric && !all_have(record, record->metric))
         return lacks_metric(record, error);
@@ -204,7 +204,7 @@ bool tally_choose_judged(Record *record, const Plan *plan, GError **error)
     return true;
 }
 
-void tally_close(Record *record)
+void mark_failures(Record *record)
 {
     int count = record_subject_count(record);
     bool statuses_differ = false;
