@@ -64,7 +64,7 @@ Place address_space_place(const AddressSpace *space, uint64_t address)
     if (!mapping)
         return (Place){0};
     Place place = {mapping->path, *mapping->path ? images_get(space->images, mapping->path) : NULL,
-                   address - mapping->start + mapping->offset};
+                   address - mapping->start + mapping->offset, NULL};
     if (place.image && !image_address_of(place.image, place.address, &place.address))
         place.image = NULL;
     return place;

@@ -17,6 +17,7 @@ typedef struct {
     const char *path; /* NULL if nothing is mapped there, "" if no file is */
     Image *image;     /* NULL if the file cannot be read */
     uint64_t address; /* in the image */
+    const char *name; /* that a JIT gave the code, which the caller may fill in */
 } Place;
 
 Place address_space_place(const AddressSpace *space, uint64_t address);

@@ -2,15 +2,7 @@
 #pragma once
 
 #include "binary/image.h"
-
-typedef enum {
-    FLOW_ON,
-    FLOW_PADDING,
-    FLOW_CALL,
-    FLOW_JUMP,
-    FLOW_BRANCH, /* a conditional jump */
-    FLOW_RETURN,
-} Flow;
+#include "model/flow.h"
 
 typedef struct {
     uint64_t address;

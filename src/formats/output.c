@@ -69,8 +69,9 @@ void output_figures(const char *text, GPtrArray *figures)
             while (series->lines.count < series->values.count)
                 indexes_add(&series->lines, G_MAXINT);
             series->origin = is_harness ? ORIGIN_HARNESS : ORIGIN_PRINTED;
-            g_autofree char *name =
-                is_harness ? g_strdup(subject->name) : metric_name(subject, series, i == 0);
+            g_autofree char *name = is_harness && !facts_get(subject->facts, FACT_UNNAMED)
+                                        ? g_strdup(subject->name)
+                                        : metric_name(subject, series, i == 0);
             keep(found, taken, g_steal_pointer(&series), name);
         }
     }

@@ -90,7 +90,8 @@ bool reading_run(Reading *reading, const Format **found, GError **error)
                 continue;
             if (!read_as(reading, *format, error))
                 return false;
-            if (record_subject_count(reading->record) > 0) {
+            if (record_subject_count(reading->record) > 0 ||
+                reading->record->observations->len > 0) {
                 *found = *format;
                 return true;
             }

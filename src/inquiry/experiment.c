@@ -14,13 +14,15 @@ GRand *experiment_random(const Record *record)
     return g_rand_new_with_seed(g_str_hash(seed ? seed : "") + record->observations->len);
 }
 
-static double value_in(const Lab *lab, const Run *run, const Series *usual)
+double cost_of_run(const Lab *lab, const Run *run, const Series *usual)
 {
-    if (!series_is_printed(usual))
-        return run->metrics[metric_named(usual->metric)];
-    g_autoptr(GPtrArray) figures = run_figures(run, lab->captures);
+    g_autoptr(GPtrArray) figures =
+        series_is_printed(usual) ? run_figures(run, lab->captures) : objects_new();
     const Series *figure = series_find(figures, usual->metric);
-    return figure ? median(&figure->values) * unit_factor(figure, usual) : NAN;
+    double value = figure ? median(&figure->values) * unit_factor(figure, usual) : NAN;
+    if (!series_is_printed(usual))
+        value = run->metrics[metric_named(usual->metric)];
+    return usual->better == BETTER_LOWER || !(value > 0) ? value : 1 / value;
 }
 
 bool measure_arm(Lab *lab, const Record *record, const Arm *arm, const char *metric, double *cost,
@@ -32,11 +34,10 @@ bool measure_arm(Lab *lab, const Record *record, const Arm *arm, const char *met
         return FAIL(error, "the timed runs did not give %s", metric);
     if (!lab->run_arm(lab, record, arm, &run, error))
         return false;
-    double value = value_in(lab, &run, usual);
-    if (!(value > 0))
+    *cost = cost_of_run(lab, &run, usual);
+    if (!(*cost > 0))
         return FAIL(error, "with the %s knob turned, the command gave no figure for %s", arm->knob,
                     metric);
-    *cost = usual->better == BETTER_LOWER ? value : 1 / value;
     if (faults)
         *faults = run.metrics[METRIC_MINOR_FAULTS] + run.metrics[METRIC_MAJOR_FAULTS];
     return true;

@@ -8,6 +8,9 @@
 Trial *run_trial(Lab *lab, const Record *record, const Design *design, double seconds,
                  GError **error);
 
+/* The run's value of that series' metric, with a rate turned upside down; NaN if it has none. */
+double cost_of_run(const Lab *lab, const Run *run, const Series *usual);
+
 /* One run's metric as a cost, once the run has shown that it did the usual work. `faults` may be
  * NULL. */
 bool measure_arm(Lab *lab, const Record *record, const Arm *arm, const char *metric, double *cost,

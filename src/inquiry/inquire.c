@@ -8,11 +8,11 @@ typedef struct {
     const Request *request;
     const Probe *probe; /* NULL if none gives what is asked for */
     double cost;        /* for all the request's subjects: half an answer is no use */
-} Step;
+} Move;
 
-static Step step_for(const Lab *lab, const Record *record, const Request *request)
+static Move step_for(const Lab *lab, const Record *record, const Request *request)
 {
-    Step step = {request, NULL, 0};
+    Move step = {request, NULL, 0};
     for (const Probe *const *probe = lab->probes; *probe; probe++)
         if ((*probe)->gives == request->kind)
             step.probe = *probe;
@@ -21,18 +21,18 @@ static Step step_for(const Lab *lab, const Record *record, const Request *reques
     return step;
 }
 
-static Step cheapest_step(const Lab *lab, const Record *record, const GPtrArray *requests)
+static Move cheapest_step(const Lab *lab, const Record *record, const GPtrArray *requests)
 {
-    Step best = {0};
+    Move best = {0};
     FOR_EACH (const Request, request, requests) {
-        Step step = step_for(lab, record, request);
+        Move step = step_for(lab, record, request);
         if (!best.request || step.cost < best.cost)
             best = step;
     }
     return best;
 }
 
-static bool can_take(Step step, const Record *record, double left, GError **error)
+static bool can_take(Move step, const Record *record, double left, GError **error)
 {
     if (!step.probe)
         return FAIL(error, "this command does not measure that");
@@ -42,7 +42,7 @@ static bool can_take(Step step, const Record *record, double left, GError **erro
 }
 
 /* Every request ends as an observation or a gap, which is why the inquiry ends. */
-static bool take_step(Lab *lab, Record *record, Step step, double deadline, GError **error)
+static bool take_step(Lab *lab, Record *record, Move step, double deadline, GError **error)
 {
     const Request *request = step.request;
     double left_before = deadline - lab->now(lab);
@@ -70,7 +70,7 @@ bool inquire(Lab *lab, Record *record, double deadline, GError **error)
     while (true) {
         g_autoptr(GPtrArray) requests = objects_new();
         object_free(diagnose(record, requests));
-        Step step = cheapest_step(lab, record, requests);
+        Move step = cheapest_step(lab, record, requests);
         if (!step.request)
             return true;
         if (!take_step(lab, record, step, deadline, error))

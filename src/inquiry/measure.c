@@ -83,14 +83,23 @@ static void retire_slow_start(Sitting *sitting)
     retire(sitting, MIN(rounds, sitting->rounds / 2));
 }
 
+static int useful_runs(const Sitting *sitting)
+{
+    if (sitting->count > 1)
+        return MAX(USUAL_LEAST_RUNS, (int)fewest_useful_rounds(sitting->record));
+    if (sitting->record->job == JOB_TIME || record_subject_count(sitting->record) > 1)
+        return USUAL_LEAST_RUNS;
+    /* An audit must leave time for its probes. A second run shows whether what the first did
+     * recurs. */
+    return record_subject(sitting->record, 0)->iterations->len > 0 ? 2 : 3;
+}
+
 static int least_runs(const Sitting *sitting)
 {
     const Plan *plan = sitting->plan;
     if (plan->least_runs != AUTOMATIC)
         return MAX(1, plan->least_runs);
-    int useful = sitting->count == 1 ? 0 : (int)fewest_useful_rounds(sitting->record);
-    return MIN(MAX(USUAL_LEAST_RUNS, useful),
-               plan->most_runs == AUTOMATIC ? G_MAXINT : plan->most_runs);
+    return MIN(useful_runs(sitting), plan->most_runs == AUTOMATIC ? G_MAXINT : plan->most_runs);
 }
 
 static void announce(const Sitting *sitting)

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <malloc.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -45,6 +46,13 @@ __attribute__((constructor)) static void flush_to_zero(void)
     __asm__ volatile("msr fpcr, %0" : : "r"(control | 1U << 24));
 #endif
     knob_confirm();
+}
+
+__attribute__((constructor)) static void flush_each_line(void)
+{
+    static char buffer[PAGE];
+    if (getenv(LINES_VARIABLE))
+        setvbuf(stdout, buffer, _IOLBF, sizeof buffer);
 }
 
 typedef int Main(int, char **, char **);

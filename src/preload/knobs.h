@@ -8,6 +8,7 @@
 #define HEAP_VARIABLE "BENCHWHY_HEAP"   /* bytes to shift the heap by */
 #define STACK_VARIABLE "BENCHWHY_STACK" /* where in its page main's stack is to start */
 #define FLUSH_VARIABLE "BENCHWHY_FLUSH" /* if set, subnormal numbers count as zero */
+#define LINES_VARIABLE "BENCHWHY_LINES" /* if set, each line of output is written at once */
 #define READS_VARIABLE "BENCHWHY_READS" /* a file in which to list those opened for reading */
 
 void knob_confirm(void);

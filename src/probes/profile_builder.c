@@ -100,6 +100,8 @@ static int enter_place(ProfileBuilder *builder, int caller, const Place *place)
 {
     if (place->image)
         return enter_image(builder, caller, place);
+    if (place->name)
+        return enter(builder, caller, (Sighting){place->name, "", "", .kind = CODE_GENERATED});
     if (place->path && !*place->path) {
         bool continues = caller != NO_CALLER &&
                          profile_function_of(builder->profile, caller)->kind == CODE_GENERATED;
@@ -119,7 +121,8 @@ void profile_builder_add(ProfileBuilder *builder, const GArray *places, bool in_
     for (guint i = places->len; i-- > 0;) {
         const Place *place = &g_array_index(places, Place, i);
         g_autofree char *key =
-            g_strdup_printf("%d %" PRIx64 " %p", frame, place->address, (const void *)place->path);
+            g_strdup_printf("%d %" PRIx64 " %p %s", frame, place->address,
+                            (const void *)place->path, place->name ? place->name : "");
         void *known = NULL;
         if (!g_hash_table_lookup_extended(builder->steps, key, NULL, &known)) {
             known = GINT_TO_POINTER(enter_place(builder, frame, place));

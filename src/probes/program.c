@@ -104,3 +104,35 @@ char *executable_path(const char *word, const char *folder, GError **error)
         return g_strdup(word);
     return NULL;
 }
+
+void program_copy_surroundings(Program *program, const Program *pattern)
+{
+    text_set(&program->input, pattern->input);
+    text_set(&program->output, pattern->output);
+    text_set(&program->setup, pattern->setup);
+    text_set(&program->prepare, pattern->prepare);
+    text_set(&program->conclude, pattern->conclude);
+    text_set(&program->cleanup, pattern->cleanup);
+}
+
+char *command_with(const char *command, const char *placeholder, const char *text)
+{
+    g_autofree char *word = text_shell_word(text);
+    GString *filled = g_string_new("");
+    char quote[2] = "";
+    for (const char *at = command; *at; at++) {
+        if (g_str_has_prefix(at, placeholder)) {
+            /* Any open quote is closed round it. */
+            const char *mark = g_str_equal(word, text) ? "" : quote;
+            g_string_append_printf(filled, "%s%s%s", mark, word, mark);
+            at += strlen(placeholder) - 1;
+            continue;
+        }
+        if (*at == '\\' && *quote != '\'' && at[1])
+            g_string_append_c(filled, *at++);
+        else if (*at == *quote || (!*quote && strchr("'\"", *at)))
+            *quote = *quote ? '\0' : *at;
+        g_string_append_c(filled, *at);
+    }
+    return g_string_free(filled, false);
+}

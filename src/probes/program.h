@@ -25,3 +25,9 @@ bool text_needs_shell(const char *text);
 
 /* The file that execvp would run, from that folder. */
 char *executable_path(const char *word, const char *folder, GError **error);
+
+/* Gives a program another's hooks, input and output. */
+void program_copy_surroundings(Program *program, const Program *pattern);
+/* `command` with each placeholder replaced by `text`, quoted so that it stays text where it stands.
+ */
+char *command_with(const char *command, const char *placeholder, const char *text);

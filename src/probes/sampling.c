@@ -34,9 +34,11 @@ static bool sample_run(const Session *session, GError **error)
     Twist twist = session->twist;
     twist.watcher = session->perf ? perf_sampler_watcher(session->perf, spool) : NULL;
     g_auto(Run) run = {0};
+    if (twist.jit)
+        jit_names_begin(twist.jit);
     bool ran = workbench_run(session->bench, session->subject, &twist, &run, error);
     if (ran && run_ended_as_usual(session->record, session->subject, &run)) {
-        spool_replay(spool, run.started, session->bench->images, session->builder);
+        spool_replay(spool, run.started, session->bench->images, twist.jit, session->builder);
         g_autoptr(GPtrArray) figures = run_figures(&run, session->bench->lab.captures);
         FOR_EACH (const Series, figure, figures)
             figures_append(session->profile->figures, figure, session->profile->runs);
@@ -45,6 +47,11 @@ static bool sample_run(const Session *session, GError **error)
             twist.after_sampling(twist.data, &run);
     } else if (ran && session->profile->runs == 0) {
         ran = FAIL(error, "the sampled run %s", run_ending(&run).text);
+    }
+    if (twist.jit) {
+        g_auto(Indexes) processes = spool_processes(spool);
+        jit_names_end(twist.jit, &processes,
+                      workbench_program(session->bench, session->subject)->folder);
     }
     fclose(spool);
     unlink(session->spool_path);

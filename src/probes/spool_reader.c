@@ -17,6 +17,7 @@ typedef struct {
     ProfileBuilder *builder;
     GHashTable *spaces; /* by process id */
     double started;
+    JitNames *jit;
 } Replay;
 
 static int by_time(const void *a, const void *b)
@@ -75,14 +76,23 @@ static void add_sample(const Replay *replay, AddressSpace *space, const SpoolHea
                          header->size - sizeof sample};
     g_autoptr(GArray) addresses = address_space_unwind(space, &state);
     g_autoptr(GArray) places = g_array_new(false, false, sizeof(Place));
+    double time = rint((double)header->time * 1e-3 - replay->started * 1e6) / 1e6;
     bool in_kernel = header->other != 0;
     for (guint i = 0; i < addresses->len; i++) {
         Place place = address_space_place(space, g_array_index(addresses, uint64_t, i));
         if (!place.path && (i > 0 || in_kernel))
             break; /* the unwinder has lost its way */
+        int id = 0;
+        bool is_generated = replay->jit && place.path && !*place.path;
+        if (is_generated) {
+            place.name = jit_names_find(replay->jit, (int)header->process,
+                                        g_array_index(addresses, uint64_t, i), time, &id);
+            place.address = (uint64_t)id;
+        }
         g_array_append_val(places, place);
+        if (place.name)
+            break; /* there is nothing to unwind it by */
     }
-    double time = rint((double)header->time * 1e-3 - replay->started * 1e6) / 1e6;
     profile_builder_add(replay->builder, places, in_kernel, time);
 }
 
@@ -102,7 +112,8 @@ static void replay_record(const Replay *replay, const SpoolHeader *header, uint8
         add_sample(replay, space, header, payload);
 }
 
-void spool_replay(FILE *spool, double started, Images *images, ProfileBuilder *builder)
+void spool_replay(FILE *spool, double started, Images *images, JitNames *jit,
+                  ProfileBuilder *builder)
 {
     g_autoptr(GArray) entries = index_of(spool);
     g_autoptr(GHashTable) spaces =
@@ -116,7 +127,7 @@ void spool_replay(FILE *spool, double started, Images *images, ProfileBuilder *b
             g_hash_table_insert(last_use, GUINT_TO_POINTER(header->other), GUINT_TO_POINTER(i));
     }
 
-    Replay replay = {images, builder, spaces, started};
+    Replay replay = {images, builder, spaces, started, jit};
     g_autofree uint8_t *payload = g_malloc(LARGEST_RECORD + 1);
     for (guint i = 0; i < entries->len; i++) {
         const Entry *entry = &g_array_index(entries, Entry, i);
@@ -127,4 +138,14 @@ void spool_replay(FILE *spool, double started, Images *images, ProfileBuilder *b
         if (g_hash_table_lookup(last_use, process) == GUINT_TO_POINTER(i))
             g_hash_table_remove(spaces, process);
     }
+}
+
+Indexes spool_processes(FILE *spool)
+{
+    g_autoptr(GArray) entries = index_of(spool);
+    Indexes processes = {0};
+    for (guint i = 0; i < entries->len; i++)
+        if (!indexes_contain(&processes, (int)g_array_index(entries, Entry, i).header.process))
+            indexes_add(&processes, (int)g_array_index(entries, Entry, i).header.process);
+    return processes;
 }

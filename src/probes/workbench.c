@@ -170,11 +170,10 @@ static bool launch_program(Workbench *bench, const Program *program, const Twist
 static bool run_with_hooks(Workbench *bench, int subject, const Twist *twist, const char *iteration,
                            bool counts, Run *run, GError **error)
 {
-    const Program *program = workbench_program(bench, subject);
+    const Program *program = twist->program ? twist->program : workbench_program(bench, subject);
     return set_stage(bench, program, error) &&
            workbench_hook(bench, program, "prepare", program->prepare, iteration, error) &&
-           launch_program(bench, twist->program ? twist->program : program, twist, iteration,
-                          counts, run, error) &&
+           launch_program(bench, program, twist, iteration, counts, run, error) &&
            workbench_hook(bench, program, "conclude", program->conclude, iteration, error);
 }
 

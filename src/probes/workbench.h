@@ -3,6 +3,7 @@
 
 #include "binary/image.h"
 #include "probes/host.h"
+#include "probes/jit_names.h"
 #include "probes/launcher.h"
 #include "probes/program.h"
 
@@ -41,6 +42,7 @@ typedef struct {
     long loops;                                         /* in place of the workbench's */
     const char *output;                                 /* in place of the program's own */
     void (*just_before)(void *data);                    /* after any --prepare command */
+    JitNames *jit;                                      /* to name generated code in a profile */
     void (*after_sampling)(void *data, const Run *run); /* each run that joins a profile */
     void *data;
 } Twist;

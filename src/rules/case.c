@@ -72,7 +72,8 @@ bool case_has_named_function(const Case *c)
     FOR_EACH (const Finding, finding, c->report->findings)
         if (finding_is_found(finding) && finding->subject == c->subject &&
             ((finding->rank == RANK_CAUSE && *finding->function) ||
-             (finding->outcome == OUTCOME_CONFIRMED && finding_figure(finding, "share") >= 0.7)))
+             (finding->outcome == OUTCOME_CONFIRMED && finding->rank > RANK_ORIGIN &&
+              finding_figure(finding, "share") >= 0.7)))
             return true;
     return false;
 }

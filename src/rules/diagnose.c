@@ -18,7 +18,9 @@ static void apply(Case *c, const Rule *rule)
         const Subject *subject = record_subject(c->record, id);
         const Series *judged = subject_judged(subject);
         Contrast contrast;
-        if (rule->on_subject && judged && !*subject->failure) {
+        /* A bisection explains one step, and does not audit the versions. */
+        bool is_audited = c->record->job != JOB_BISECT || report_has_contrast(c->report);
+        if (rule->on_subject && judged && !*subject->failure && is_audited) {
             c->subject = id;
             c->metric = judged->metric;
             rule->on_subject(c, id);
@@ -47,6 +49,8 @@ static int by_importance(const void *a, const void *b)
         return order_of(first->rank, second->rank);
     if (first->outcome != second->outcome)
         return order_of(first->outcome, second->outcome);
+    if ((first->subject == NO_SUBJECT) != (second->subject == NO_SUBJECT))
+        return first->subject == NO_SUBJECT ? 1 : -1;
     return order_of(share_of(second), share_of(first));
 }
 
@@ -72,7 +76,8 @@ static void drop_overridden(GPtrArray *findings)
 static bool is_settled(const Report *report, int subject, const char *rule)
 {
     FOR_EACH (const Finding, finding, report->findings)
-        if (finding->outcome == OUTCOME_CONFIRMED && finding->rank <= RANK_CAUSE &&
+        if (finding->outcome == OUTCOME_CONFIRMED &&
+            (finding->rank == RANK_ROOT || finding->rank == RANK_CAUSE) &&
             finding->subject == subject && share_of(finding) >= 0.7 &&
             !g_str_equal(finding->rule, rule))
             return report->record->job != JOB_LAYOUT;
@@ -114,13 +119,10 @@ Report *diagnose(const Record *record, GPtrArray *requests)
     drop_overridden(c.report->findings);
     if (*c.report->answer || answer_for_counts(&c))
         return c.report;
-    if (record->job == JOB_READ)
-        answer_for_files(&c);
-    else if (record->job == JOB_PEAK)
-        answer_for_peak(&c);
-    else if (record->job == JOB_LAYOUT)
-        answer_for_layout(&c);
-    else
-        answer_for_commands(&c);
+    static void (*const answers[JOB_BISECT + 1])(Case * c) = {[JOB_READ] = answer_for_files,
+                                                              [JOB_LAYOUT] = answer_for_layout,
+                                                              [JOB_PEAK] = answer_for_peak,
+                                                              [JOB_ASM] = answer_for_asm};
+    (answers[record->job] ? answers[record->job] : answer_for_commands)(&c);
     return c.report;
 }

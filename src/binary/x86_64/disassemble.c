@@ -2,11 +2,12 @@
 
 #include <Zydis/Zydis.h>
 #include <inttypes.h>
+#include <string.h>
 
 char *disassemble_x86_64(const uint8_t *bytes, const Instruction *instruction, bool with_addresses)
 {
     ZydisDecoder decoder;
-    ZydisDecodedInstruction decoded;
+    ZydisDecodedInstruction decoded = {0};
     ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
     ZydisFormatter formatter;
     ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
@@ -22,7 +23,14 @@ char *disassemble_x86_64(const uint8_t *bytes, const Instruction *instruction, b
         ZydisFormatterFormatInstruction(&formatter, &decoded, operands,
                                         decoded.operand_count_visible, buffer, sizeof buffer,
                                         instruction->address, NULL);
-    GString *text = g_string_new(buffer);
+    GString *text = g_string_new(
+        instruction->flow == FLOW_PADDING ? ZydisMnemonicGetString(decoded.mnemonic) : buffer);
+    /* Zydis adds a size to names that already have one, as in movsdq. */
+    const char *mnemonic = ZydisMnemonicGetString(decoded.mnemonic);
+    if (strstr(text->str, "mm") && g_str_has_prefix(text->str, mnemonic) &&
+        !g_str_has_prefix(mnemonic + (*mnemonic == 'v'), "cvt"))
+        g_string_erase(text, (gssize)strlen(mnemonic),
+                       (gssize)strcspn(text->str + strlen(mnemonic), " "));
     const uint64_t addresses[] = {instruction->target, instruction->reference,
                                   instruction->absolute};
     for (size_t i = 0; !with_addresses && i < G_N_ELEMENTS(addresses); i++) {

@@ -74,9 +74,13 @@ static bool plan_census(const Session *session, Census *census, GError **error)
             empties->len > 0 ? parameters_substitute(empties->pdata[subject_index % empties->len],
                                                      subject->parameters)
                              : NULL;
-        if (empty &&
-            !program_add(census->empties, empty, arguments_text(arguments, "shell"), error))
+        Program *program =
+            empty ? program_add(census->empties, empty, arguments_text(arguments, "shell"), error)
+                  : NULL;
+        if (empty && !program)
             return false;
+        if (program)
+            program_copy_surroundings(program, session->programs->pdata[subject_index]);
     }
     if (!strstr(record_subject(session->record, 0)->source, LOOPS_PLACEHOLDER))
         return true;
@@ -116,7 +120,9 @@ static bool conduct(Session *session, GError **error)
         if (profile)
             record_keep(record, profile, subject, "");
     }
-    return census_take(bench, record, &census, error) && inquire(&bench->lab, record, 0, error);
+    bool is_done =
+        census_take(bench, record, &census, error) && inquire(&bench->lab, record, 0, error);
+    return workbench_tidy(bench, is_done ? error : NULL) && is_done;
 }
 
 static Status run(const Arguments *arguments, GError **error)

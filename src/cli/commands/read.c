@@ -46,6 +46,7 @@ static bool choose_metric(const Arguments *arguments, Record *record, GError **e
 static Record *read_all(const Arguments *arguments, GError **error)
 {
     g_autoptr(Record) record = record_new(JOB_READ);
+    int files_with_results = 0;
     FOR_EACH (const char, path, arguments->operands) {
         g_autoptr(Record) more = read_file(arguments, path, error);
         bool is_saved = more && more->invocation->len > 0;
@@ -57,7 +58,12 @@ static Record *read_all(const Arguments *arguments, GError **error)
             FOR_EACH (Subject, subject, more->subjects)
                 text_set(&subject->source, path);
         }
-        formats_append(record, more, (int)path_index);
+        formats_append(record, more, more->subjects->len > 0 ? files_with_results++ : 0);
+    }
+    if (files_with_results == 0) {
+        error_set(error, ERROR_FAILED,
+                  "a JVM's log has no results of its own; give the benchmark's output beside it");
+        return NULL;
     }
     return g_steal_pointer(&record);
 }

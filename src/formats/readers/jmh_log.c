@@ -1,5 +1,6 @@
 /* What JMH prints: iterations, or failing those its final table. */
 #include "formats/cells.h"
+#include "formats/figures.h"
 #include "formats/jmh.h"
 #include "formats/pattern.h"
 
@@ -11,6 +12,7 @@ typedef struct {
     char *name, *mode, *options;
     GPtrArray *parameters;
     int fork;
+    double lengths[2], clock; /* of a measured and a warm-up iteration; time in this fork */
     bool in_warmup_fork, has_header, is_finished;
     char *pending; /* an iteration's heading, when other output came before its score */
 } Log;
@@ -43,6 +45,13 @@ static void read_setting(Log *log, const char *line)
     } else if (text_after(line, "# Fork:") || text_after(line, "# Warmup Fork:")) {
         log->in_warmup_fork = !text_after(line, "# Fork:");
         log->fork++;
+        log->clock = 0;
+    } else if ((value = strstr(line, " iterations, "))) {
+        PrintedFigure each;
+        log->lengths[text_after(line, "# Warmup:") != NULL] =
+            figure_find(value, DECIMAL_POINT, false, &each)
+                ? each.numeral.value * unit_parse(each.unit).scale
+                : 0;
     }
 }
 
@@ -64,10 +73,18 @@ static bool read_score(Log *log, const char *heading, const char *text)
     Numeral numeral = {.resolution = 0.001};
     if (!iteration || !score || (*score[1] && !numeral_ungrouped(score[1], &numeral)))
         return false;
-    if (!log->in_warmup_fork)
-        reading_add(log->reading, jmh_series(current_subject(log), "", score[2]),
-                    (Sample){numeral.value, numeral.resolution, score[2], iteration[2],
-                             MAX(0, log->fork - 1), *iteration[1]});
+    Series *series = log->in_warmup_fork ? NULL : jmh_series(current_subject(log), "", score[2]);
+    reading_add(log->reading, series,
+                (Sample){numeral.value, numeral.resolution, score[2], iteration[2],
+                         MAX(0, log->fork - 1), *iteration[1]});
+    /* A file has no times of day, but its iterations last as long as its header says. */
+    const double start_up = 0.3;
+    log->clock += log->lengths[*iteration[1] != '\0'];
+    Numbers *arrivals = series && !log->reading->is_output
+                            ? (*iteration[1] ? &series->warmup_arrivals : &series->arrivals)
+                            : NULL;
+    while (arrivals && arrivals->count < (*iteration[1] ? series->warmup : series->values).count)
+        numbers_add(arrivals, log->clock > 0 ? start_up + log->clock : NAN);
     return true;
 }
 

@@ -38,7 +38,7 @@ typedef struct {
 
     Indexes sample_frames, sample_runs;
     Numbers sample_times;     /* seconds from the start of the run */
-    Numbers sample_addresses; /* in the image of the innermost user function */
+    Numbers sample_addresses; /* in the innermost user function's image; HotSpot's compile id */
 
     GPtrArray *figures; /* Series that these runs printed, with arrivals; forks are runs */
 } Profile;

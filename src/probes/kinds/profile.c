@@ -1,3 +1,5 @@
+#include "preload/knobs.h"
+#include "probes/knob.h"
 #include "probes/sampling.h"
 
 #include <math.h>
@@ -7,12 +9,27 @@ static const double LONGEST_SECONDS = 2.5;
 static bool observe(Lab *lab, Record *record, int subject, const char *key, double seconds,
                     GError **error)
 {
-    double allowed = CLAMP(seconds / 5, 0.3, LONGEST_SECONDS);
-    Profile *profile =
-        sample_subject(workbench_of(lab), record, subject, &(Twist){0}, allowed, error);
-    if (profile)
-        record_keep(record, profile, subject, key);
-    return profile != NULL;
+    Workbench *bench = workbench_of(lab);
+    g_autofree char *folder = workbench_scratch_path(bench, ".", error);
+    if (!folder)
+        return false;
+    g_auto(Turning) turning = turning_new();
+    g_autoptr(JitNames) jit = turning.twist.jit = jit_names_new(folder, turning.variables);
+    /* Iterations can be matched to samples only if each line comes out as it is printed. */
+    if (record_subject(record, subject)->iterations->len > 0) {
+        texts_add(turning.variables, LINES_VARIABLE "=1");
+        texts_add(turning.variables, "PYTHONUNBUFFERED=1");
+        turning.twist.preloads = true;
+    }
+    Profile *profile = sample_subject(bench, record, subject, &turning.twist,
+                                      CLAMP(seconds / 5, 0.3, LONGEST_SECONDS), error);
+    if (!profile)
+        return false;
+    record_keep(record, profile, subject, key);
+    Timeline *timeline = jit_names_take_timeline(jit);
+    if (timeline)
+        record_keep(record, timeline, subject, "");
+    return true;
 }
 
 static double cost(const Record *record, int subject, const char *key G_GNUC_UNUSED)

@@ -55,12 +55,16 @@ static Evidence *table_new(GPtrArray *evidence, const Attribution *attribution, 
 void show_largest_changes(GPtrArray *evidence, const Attribution *attribution,
                           const CostGraph *graph)
 {
-    g_autoptr(GPtrArray) nodes = largest_changes(graph, ROWS);
+    g_autoptr(GPtrArray) nodes = largest_changes(graph, 4 * ROWS);
     Evidence *table = nodes->len > 0
                           ? table_new(evidence, attribution, graph->unit, "in each function itself")
                           : NULL;
-    FOR_EACH (const Node, node, nodes)
+    double covered = 0;
+    FOR_EACH (const Node, node, nodes) {
         add_row(table, attribution, graph, node, node->self);
+        covered += fabs(growth_share(graph, node->self));
+        table->brief_rows += node_index < ROWS || covered < MOST;
+    }
 }
 
 /* From the last caller that holds nearly all of the growth, or from the culprit if that is higher.
@@ -111,6 +115,15 @@ static void note_nameless_code(Finding *finding, const Node *landing)
                      path_tail(landing->image));
 }
 
+static void suggest_listing(Finding *finding, const Attribution *attribution, const Node *culprit)
+{
+    const Routine *before = code_routine(attribution->code[FAST], node_holder(culprit)),
+                  *after = code_routine(attribution->code[SLOW], node_holder(culprit));
+    if (before && after && !before->inlined && !after->inlined &&
+        !g_str_equal(before->fingerprint, after->fingerprint))
+        finding_suggest(finding, "asm", before->image, after->name, after->image, NULL);
+}
+
 void show_blame(Finding *finding, const Attribution *attribution, const Blame *blame)
 {
     const Node *culprit = blame->culprit,
@@ -134,6 +147,7 @@ void show_blame(Finding *finding, const Attribution *attribution, const Blame *b
                         ? "changed"
                         : (change == CHANGE_NEW ? "is new" : "is the same in both"));
     finding_set_figure(finding, "share", blame->share);
+    suggest_listing(finding, attribution, culprit);
 
     if (!show_trail(finding, attribution, blame) ||
         growth_share(blame->graph, blame->landing->self) < MOST)

@@ -1,4 +1,5 @@
 #include "formats/facts.h"
+#include "rules/jit/phase_profile.h"
 #include "rules/rule.h"
 #include "rules/series/turns.h"
 
@@ -9,6 +10,7 @@ static void report(Case *c, const Turn *turn)
                     series_in_words(c, turn->course->series).text, spell_ratio(turn->factor).text,
                     course_label(turn->course, turn->at).text);
     show_turn(c, finding, turn);
+    show_phases(c, finding, turn, SHAPE_LATE_SLOWDOWN);
     bool is_jvm = g_strcmp0(facts_get(record_subject(c->record, c->subject)->facts, FACT_HARNESS),
                             "JMH") == 0;
     if (c->record->job != JOB_EXPLAIN)

@@ -1,3 +1,4 @@
+#include "rules/jit/phase_profile.h"
 #include "rules/rule.h"
 #include "rules/series/turns.h"
 
@@ -9,6 +10,7 @@ static void report(Case *c, const Turn *turn)
                     series_in_words(c, turn->course->series).text, spell_ratio(turn->factor).text,
                     slow, plural((double)slow));
     show_turn(c, finding, turn);
+    show_phases(c, finding, turn, SHAPE_WARM_UP);
     text_printf(&finding->meaning,
                 "quote %s, the level from %s on, unless you mean to measure a cold start",
                 level_in_words(turn, turn->after).text, finding->label);

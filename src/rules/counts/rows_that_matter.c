@@ -2,6 +2,7 @@
 
 #include "formats/facts.h"
 #include "rules/blame/show.h"
+#include "rules/blame/trail.h"
 
 #include <math.h>
 
@@ -88,6 +89,26 @@ static void show_timing(Case *c, Finding *finding, const Tally *before, const Ta
         finding->rank = RANK_CONTEXT;
 }
 
+/* Without calls to follow, a function that was all but idle before is the best lead: the others
+ * that grew are mostly what it uses. */
+static void name_awakened(Finding *finding, const CostGraph *graph)
+{
+    g_autoptr(GPtrArray) nodes = largest_changes(graph, 20);
+    const Node *best = NULL;
+    FOR_EACH (const Node, node, nodes)
+        if (node->self[FAST] > 0 &&
+            node->self[SLOW] / node->self[FAST] > (best ? best->self[SLOW] / best->self[FAST] : 10))
+            best = node;
+    if (!best)
+        return;
+    show_place(finding, NULL, best->name, best->file);
+    finding->line = best->line;
+    text_append(&finding->headline, "; it is spread out, but %s grew most for its size",
+                function_in_words(best->name).text);
+    text_append(&finding->detail, ":%d, %s what it was", best->line,
+                spell_ratio(best->self[SLOW] / best->self[FAST]).text);
+}
+
 static void show_functions(Case *c, Finding *finding, const Tally *fewer, const Tally *more,
                            int row)
 {
@@ -98,6 +119,7 @@ static void show_functions(Case *c, Finding *finding, const Tally *fewer, const 
     g_auto(Blame) blame = blame_in(attribution, graph);
     if (!blame.culprit) {
         show_largest_changes(finding->evidence, attribution, graph);
+        name_awakened(finding, graph);
         return;
     }
     show_blame(finding, attribution, &blame);

@@ -1,6 +1,7 @@
 #include "rules/knobs/suspicion.h"
 
 #include "formats/pattern.h"
+#include "model/observations/timeline.h"
 #include "rules/blame/samples.h"
 #include "rules/series/course.h"
 #include "rules/series/speeds.h"
@@ -46,6 +47,9 @@ const Function *need_hottest(Case *c, int subject)
 double luck_of_the_draw(const Case *c, int subject, bool loosely)
 {
     Speeds speeds;
+    /* A JIT's phases and choices vary a run's speed far more than placement does. */
+    if (record_find(c->record, &timeline_schema, subject, ""))
+        return 0;
     if (two_speeds_of(c, subject, &speeds))
         return log(speeds.factor);
     /* Each run against its neighbours, so that a slow spell of the machine does not count. */

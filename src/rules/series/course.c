@@ -106,6 +106,7 @@ size_t course_phase_end(const Course *course, size_t phase)
 typedef struct {
     size_t count, rises, falls;
     size_t first_rise, last_fall; /* the phases that they start, or 0 */
+    bool stays_slow; /* from the first rise on, it never gets back near the level before */
 } Changes;
 
 static Changes changes_of(const Course *course)
@@ -125,6 +126,11 @@ static Changes changes_of(const Course *course)
         changes.first_rise = rises && !changes.first_rise ? phase : changes.first_rise;
         changes.last_fall = rises ? changes.last_fall : phase;
     }
+    changes.stays_slow = changes.first_rise > 0;
+    for (size_t phase = changes.first_rise; changes.stays_slow && phase < phases->levels.count;
+         phase++)
+        changes.stays_slow = phases->levels.at[phase] >
+                             phases->levels.at[changes.first_rise - 1] + phases->least_step;
     return changes;
 }
 
@@ -160,7 +166,7 @@ static bool warm_up_turn(const Course *course, Changes changes, Turn *turn)
 static bool late_turn(const Course *course, Changes changes, Turn *turn)
 {
     size_t phase = changes.first_rise, count = course->values.count;
-    if (!phase || changes.last_fall > phase)
+    if (!changes.stays_slow)
         return false;
     size_t at = (size_t)course->phases.starts.at[phase];
     /* The first slow value often straddles the change. */
@@ -177,7 +183,9 @@ bool course_turn(const Course *course, Shape shape, Turn *turn)
     size_t count = course->values.count, kept = count - course->first_kept, end = MAX(1, kept / 8);
     bool is_mixed = changes.rises > 0 && changes.falls > 0;
     /* Without a unit, it is not known that down and then up is a JIT's usual story. */
-    bool is_steps = is_mixed && (changes.last_fall > changes.first_rise || !*course->series->unit);
+    bool is_steps =
+        is_mixed &&
+        (!changes.stays_slow || (!*course->series->unit && changes.last_fall < changes.first_rise));
     bool alternates = changes.rises >= 2 && changes.falls >= 1 + (changes.count < 3);
     switch (shape) {
     case SHAPE_WARM_UP:

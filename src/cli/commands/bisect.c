@@ -1,0 +1,168 @@
+#include "inquiry/bisect.h"
+#include "cli/reporting.h"
+#include "cli/run_options.h"
+#include "cli/session.h"
+#include "cli/suite.h"
+#include "inquiry/experiment.h"
+#include "inquiry/measure.h"
+#include "probes/shelf.h"
+#include "rules/compare.h"
+
+#include <math.h>
+
+enum { WHOLE_LIST = 12 };
+
+static const Option options[] = {
+    {"run", 0, OPTION_TEXT, "CMD", NULL,
+     "the benchmark; a failure, or status 125, skips that version"},
+    {"build", 0, OPTION_TEXT, "CMD", NULL, "a shell command that builds or fetches one version"},
+    {"directory", 'C', OPTION_TEXT, "DIR", ".", "the repository, or where to run"},
+    {"versions", 0, OPTION_TEXT, "A,B,C", NULL,
+     "ready builds, oldest first, in place of commits; each fills {version}"},
+    {"scan", 0, OPTION_COUNT, "N", NULL,
+     "first measure this many versions between the ends, to find a dip"},
+    {"prepare", 'p', OPTION_TEXT, "CMD", NULL, "run before each run"},
+    {"input", 0, OPTION_TEXT, "null|FILE", "null", "the benchmark's standard input"},
+    {"output", 0, OPTION_TEXT, "pipe|null|FILE", "pipe", "where its output goes"},
+    {"timeout", 0, OPTION_NUMBER, "SECONDS", NULL, "a limit for each run; 0 for none"},
+    {0},
+};
+static const OptionGroup bisect_options = {"The versions", options};
+
+/* The one program that this adds is the pattern for every version's. */
+static bool gather(Session *session, GError **error)
+{
+    const Arguments *arguments = session->arguments;
+    g_autoptr(GPtrArray) none = objects_new();
+    if (!arguments_given(arguments, "run") ||
+        arguments->operands->len != (arguments_given(arguments, "versions") ? 0 : 2))
+        return FAIL_USAGE(error, "give --run, and either two revisions or --versions");
+    session->record->paired = true;
+    return suite_add(arguments, arguments_text(arguments, "run"), none, 0, session->record,
+                     session->programs, error);
+}
+
+/* The record then holds two versions, with no runs yet. */
+static bool stage_pair(Session *session, Shelf *shelf, const int versions[2], GError **error)
+{
+    Record *record = session->record;
+    g_ptr_array_set_size(record->subjects, 0);
+    g_ptr_array_set_size(record->observations, 0);
+    if (!workbench_tidy(session->bench, error))
+        return false;
+    g_ptr_array_set_size(session->programs, 0);
+    for (int i = 0; i < 2; i++) {
+        const char *label = shelf->history.label(&shelf->history, versions[i]);
+        const Program *program = shelf_add_program(shelf, versions[i], session->programs, error);
+        if (!program)
+            return false;
+        record_add_subject(record, label, program->text);
+        shelf->history.announce(&shelf->history, (int)shelf->line.count - 1, versions[i]);
+        if (!shelf->history.prepare(&shelf->history, versions[i], error)) {
+            g_prefix_error(error, "%s: ", label);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Returns the series to follow. `differ` is whether the ends do. */
+static const Series *note_ends(const Record *record, Search *search, bool *differ)
+{
+    g_autoptr(Report) report = report_new(record);
+    compare_subjects(report);
+    const Comparison *chosen = report_largest_change(report, NO_SUBJECT);
+    *differ = chosen != NULL;
+    chosen = chosen ? chosen : report->comparisons->pdata[0];
+    FOR_EACH (const Comparison, comparison, report->comparisons)
+        if (comparison->judged && comparison != chosen)
+            texts_add(verdict_differs(comparison->verdict) ? search->also_moved : search->unmoved,
+                      "%s", comparison->metric);
+    const Series *series = record_series(record, 0, chosen->metric);
+    double sign = series->better == BETTER_LOWER ? 1 : -1;
+    text_set(&search->metric, chosen->metric);
+    search->effect = sign * log(chosen->ratio);
+    search->low = sign * log(sign > 0 ? chosen->low : chosen->high);
+    search->high = sign * log(sign > 0 ? chosen->high : chosen->low);
+    return series;
+}
+
+static bool find_steps(Session *session, Shelf *shelf, Search *search, GError **error)
+{
+    Record *record = session->record;
+    int count = (int)shelf->line.count;
+    const int ends[] = {0, count - 1};
+    Plan plan = session->plan;
+    plan.seconds = record->budget / 4;
+    if (!stage_pair(session, shelf, ends, error) ||
+        !measure(&session->bench->lab, &plan, record, error))
+        return false;
+    text_set(&search->first, record_subject(record, 0)->name);
+    text_set(&search->last, record_subject(record, 1)->name);
+    bool differ = false;
+    shelf->metric = note_ends(record, search, &differ);
+    int stops = arguments_given(session->arguments, "scan")
+                    ? (int)fmin(arguments_number(session->arguments, "scan"), count) + 2
+                    : 2;
+    stops = !shelf->repository && count <= WHOLE_LIST ? count : stops;
+    search->is_whole = stops > 2;
+    search->is_finished = !differ && !search->is_whole;
+    g_autoptr(GRand) random = experiment_random(record);
+    Referee referee = {&shelf->history, random, record->budget / 10,
+                       fmax(log1p(record->margin), differ ? 0.1 * fabs(search->effect) : 0.03)};
+    return search->is_finished || bisect(&referee, &shelf->line, stops, search, error);
+}
+
+static bool conduct(Session *session, GError **error)
+{
+    const Arguments *arguments = session->arguments;
+    const GPtrArray *ends = arguments->operands;
+    g_autoptr(Shelf) shelf =
+        shelf_new(arguments_text(arguments, "directory"), arguments_text(arguments, "build"),
+                  arguments_text(arguments, "run"), arguments_text(arguments, "versions"),
+                  ends->len ? ends->pdata[0] : NULL, ends->len ? ends->pdata[1] : NULL, error);
+    if (!shelf)
+        return false;
+    g_autoptr(GPtrArray) patterns = objects_new();
+    g_ptr_array_add(patterns, g_ptr_array_steal_index(session->programs, 0));
+    shelf->pattern = patterns->pdata[0];
+    shelf->bench = session->bench;
+    session->plan.judges_printed = session->plan.compares_output = session->plan.wants_size = true;
+
+    Search *search = object_new(&search_schema);
+    bool is_done = find_steps(session, shelf, search, error);
+    FOR_EACH (Step, step, search->steps)
+        shelf_describe(shelf, step);
+    const Step *largest = is_done ? search_largest_step(search) : NULL;
+    is_done = is_done && (!largest || stage_pair(session, shelf,
+                                                 (const int[]){largest->from, largest->to}, error));
+    search->versions = (int)shelf->line.count;
+    search->builds = shelf->builds;
+    text_set(&search->store, shelf->store.folder);
+    record_keep(session->record, search, NO_SUBJECT, "");
+    session->deadline = session->bench->lab.now(&session->bench->lab) + session->record->budget;
+    is_done = is_done && (!largest || session_investigate(session, 0.2, error));
+    workbench_tidy(session->bench, NULL);
+    return is_done;
+}
+
+static Status run(const Arguments *arguments, GError **error)
+{
+    return session_run(arguments, &(Procedure){JOB_BISECT, 30, gather, conduct}, error);
+}
+
+const Command command_bisect = {
+    .name = "bisect",
+    .operands = "GOOD BAD --build CMD --run CMD",
+    .question = "Which commit, or which of these builds, did it?",
+    .description =
+        "Compares the ends, finds every step between them, and explains the largest. Each "
+        "version is built in a work tree of its own, so yours is untouched. Builds and "
+        "measurements are kept, and the same command resumes after an interruption. Each "
+        "comparison takes about a tenth of the budget of 30 seconds, and the explanation up "
+        "to all of it.\n"
+        "  benchwhy bisect v1.0 main --build make --run ./bench\n"
+        "  benchwhy bisect --versions 1.5,1.6,1.7 --run 'jq-{version} -n 1'",
+    .groups = {&bisect_options, &timing_options, &probing_options, &report_options},
+    .run = run,
+};

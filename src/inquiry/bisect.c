@@ -1,0 +1,248 @@
+#include "inquiry/bisect.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { EVEN_SPLITS_IN_A_SLIDE = 3, MOST_BRACKETS = 24 };
+/* Rebuilding alone moves many programs by a little, so steps below this share of the largest gap
+ * are left. */
+static const double LEAST_SHARE = 0.12;
+
+typedef struct {
+    Referee referee;
+    const Indexes *line;
+    Search *search;
+    GHashTable *points; /* by place */
+    const char *merge;  /* whose branch this line is, or NULL */
+    int *brackets;      /* searched so far */
+} Hunt;
+
+static bool search_bracket(const Hunt *hunt, int low, int high, double gap, GError **error);
+static bool search_line(Hunt *hunt, int stops, GError **error);
+
+static const char *label_at(const Hunt *hunt, int place)
+{
+    return hunt->referee.history->label(hunt->referee.history, hunt->line->at[place]);
+}
+
+static Point *point_at(const Hunt *hunt, int place)
+{
+    Point *point = g_hash_table_lookup(hunt->points, GINT_TO_POINTER(place));
+    if (point)
+        return point;
+    point = objects_add(hunt->search->points, &point_schema);
+    point->place = hunt->merge ? -1 : place;
+    text_set(&point->label, label_at(hunt, place));
+    g_hash_table_insert(hunt->points, GINT_TO_POINTER(place), point);
+    return point;
+}
+
+static bool is_broken(const Hunt *hunt, int place)
+{
+    const Point *point = g_hash_table_lookup(hunt->points, GINT_TO_POINTER(place));
+    return point && *point->failure;
+}
+
+/* A version's failure is noted and is no error of the search. */
+static bool survives(const Hunt *hunt, int place, GError *failure, GError **error)
+{
+    if (failure && !error_is(failure, ERROR_FAILED)) {
+        g_propagate_error(error, failure);
+        return false;
+    }
+    if (failure)
+        text_printf(&point_at(hunt, place)->failure, "%.*s", (int)strcspn(failure->message, "\n"),
+                    failure->message);
+    g_clear_error(&failure);
+    return true;
+}
+
+static bool prepare(const Hunt *hunt, int place, int left, GError **error)
+{
+    History *history = hunt->referee.history;
+    GError *failure = NULL;
+    if (history->announce)
+        history->announce(history, left, hunt->line->at[place]);
+    history->prepare(history, hunt->line->at[place], &failure);
+    return survives(hunt, place, failure, error);
+}
+
+/* Near the middle, and one that is built already if there is one. Broken versions come in runs, so
+ * it goes for the widest stretch that is still untried. */
+static int next_between(const Hunt *hunt, int low, int high)
+{
+    int best = -1, widest = 0;
+    for (int from = low, place = low + 1; place <= high; place++) {
+        if (place < high && !is_broken(hunt, place)) {
+            if (g_hash_table_contains(hunt->points, GINT_TO_POINTER(place)) &&
+                4 * abs(2 * place - low - high) < 3 * (high - low))
+                return place;
+            continue;
+        }
+        if (place - from > MAX(1, widest)) {
+            widest = place - from;
+            best = (from + place) / 2;
+        }
+        from = place;
+    }
+    return best;
+}
+
+static bool search_if_different(const Hunt *hunt, int low, int high, GError **error)
+{
+    Duel result;
+    if (low >= high)
+        return true;
+    if (!duel(&hunt->referee, hunt->line->at[low], hunt->line->at[high], &result, error))
+        return false;
+    return !is_real(result.effect, hunt->referee.matters) ||
+           search_bracket(hunt, low, high, result.effect.estimate, error);
+}
+
+/* `found` is whether the branch that the merge brought in holds a step of its own. */
+static bool descend(const Hunt *hunt, int place, bool *found, GError **error)
+{
+    History *history = hunt->referee.history;
+    g_auto(Indexes) line =
+        history->branch ? history->branch(history, hunt->line->at[place]) : (Indexes){0};
+    guint steps = hunt->search->steps->len;
+    Hunt inner = {
+        hunt->referee, &line, hunt->search, NULL, hunt->merge ? hunt->merge : label_at(hunt, place),
+        hunt->brackets};
+    bool is_searched = line.count < 2 || search_line(&inner, 2, error);
+    *found = hunt->search->steps->len > steps;
+    return is_searched;
+}
+
+static bool check_step(const Hunt *hunt, int low, int high, GError **error)
+{
+    Duel result;
+    bool is_inside = false;
+    if (!duel(&hunt->referee, hunt->line->at[low], hunt->line->at[high], &result, error))
+        return false;
+    if (!is_real(result.effect, hunt->referee.matters))
+        return true;
+    if (high == low + 1 && !descend(hunt, high, &is_inside, error))
+        return false;
+    if (is_inside)
+        return true;
+    Step *step = objects_add(hunt->search->steps, &step_schema);
+    step->from = hunt->line->at[low];
+    step->to = hunt->line->at[high];
+    text_set(&step->before, label_at(hunt, low));
+    text_set(&step->after, label_at(hunt, high));
+    text_set(&step->merge, hunt->merge);
+    step->hidden = high - low - 1;
+    step->effect = result.effect.estimate;
+    step->low = result.effect.low;
+    step->high = result.effect.high;
+    step->pairs = result.pairs;
+    return true;
+}
+
+/* Keeps the half with more of the gap. What is left on either side is compared at the end, which
+ * finds further steps, and also goes back if a half was wrongly kept. */
+static bool search_bracket(const Hunt *hunt, int first, int last, double gap, GError **error)
+{
+    int low = first, high = last, even_splits = 0;
+    g_auto(Indexes) cuts = {0}; /* versions that lay between or beyond the levels of their ends */
+    if (hunt->search->is_gradual || ++*hunt->brackets > MOST_BRACKETS)
+        return true;
+    for (int middle; (middle = next_between(hunt, low, high)) >= 0;) {
+        Split split = {0};
+        GError *failure = NULL;
+        if (!prepare(hunt, middle, high - low, error))
+            return false;
+        if (!is_broken(hunt, middle))
+            split_gap(&hunt->referee, hunt->line->at[low], hunt->line->at[middle],
+                      hunt->line->at[high], gap, &split, &failure);
+        if (!survives(hunt, middle, failure, error))
+            return false;
+        if (is_broken(hunt, middle))
+            continue;
+        bool is_lower = split.lower.estimate * gap > split.upper.estimate * gap;
+        Interval kept = is_lower ? split.lower : split.upper,
+                 left = is_lower ? split.upper : split.lower;
+        point_at(hunt, middle)->level = is_lower
+                                            ? point_at(hunt, high)->level - split.upper.estimate
+                                            : point_at(hunt, low)->level + split.lower.estimate;
+        bool is_split = is_real(left, hunt->referee.matters * MAX(0.25, 1.0 / (1 + even_splits)));
+        even_splits = is_split && left.estimate / gap > 0.25 ? even_splits + 1 : 0;
+        hunt->search->is_gradual = even_splits == EVEN_SPLITS_IN_A_SLIDE;
+        if (hunt->search->is_gradual)
+            return true;
+        if (is_split) {
+            indexes_add(&cuts, middle);
+            gap = kept.estimate;
+        }
+        *(is_lower ? &high : &low) = middle;
+    }
+    indexes_add(&cuts, high);
+    indexes_add(&cuts, last);
+    indexes_add(&cuts, low);
+    for (int from = first, to = first + 1; to <= last; to++) {
+        if (!indexes_contain(&cuts, to))
+            continue;
+        if (!(from == low && to == high ? check_step(hunt, low, high, error)
+                                        : search_if_different(hunt, from, to, error)))
+            return false;
+        from = to;
+    }
+    return true;
+}
+
+static bool compare_stops(Hunt *hunt, int stops, Indexes *places, Numbers *gaps, GError **error)
+{
+    int count = (int)hunt->line->count;
+    for (int stop = 0; stop < stops; stop++) {
+        int place = stop * (count - 1) / (stops - 1),
+            previous = places->count > 0 ? places->at[places->count - 1] : -1;
+        Duel result = {0};
+        if (!prepare(hunt, place, count - 1, error))
+            return false;
+        if (is_broken(hunt, place))
+            continue;
+        if (previous >= 0 &&
+            !duel(&hunt->referee, hunt->line->at[previous], hunt->line->at[place], &result, error))
+            return false;
+        point_at(hunt, place)->level =
+            previous >= 0 ? point_at(hunt, previous)->level + result.effect.estimate : 0;
+        indexes_add(places, place);
+        numbers_add(gaps,
+                    is_real(result.effect, hunt->referee.matters) ? result.effect.estimate : 0);
+    }
+    return true;
+}
+
+static bool search_line(Hunt *hunt, int stops, GError **error)
+{
+    g_autoptr(GHashTable) points = g_hash_table_new(NULL, NULL);
+    g_auto(Indexes) places = {0};
+    g_auto(Numbers) gaps = {0};
+    hunt->points = points;
+    if (!compare_stops(hunt, stops, &places, &gaps, error))
+        return false;
+    double largest = 0,
+           net = places.count > 0 ? point_at(hunt, places.at[places.count - 1])->level : 0;
+    for (size_t i = 0; i < gaps.count; i++)
+        largest = fmax(largest, fabs(gaps.at[i]));
+    hunt->search->is_gradual |=
+        places.count > 4 &&
+        is_real((Interval){net, hunt->search->low, hunt->search->high}, hunt->referee.matters) &&
+        largest < 0.35 * fabs(net);
+    hunt->referee.matters = fmax(hunt->referee.matters, LEAST_SHARE * largest);
+    for (size_t i = 1; i < gaps.count; i++)
+        if (fabs(gaps.at[i]) >= hunt->referee.matters &&
+            !search_bracket(hunt, places.at[i - 1], places.at[i], gaps.at[i], error))
+            return false;
+    return true;
+}
+
+bool bisect(const Referee *referee, const Indexes *line, int stops, Search *search, GError **error)
+{
+    int brackets = 0;
+    search->is_finished = search_line(&(Hunt){*referee, line, search, NULL, NULL, &brackets},
+                                      CLAMP(stops, 2, (int)line->count), error);
+    return search->is_finished;
+}

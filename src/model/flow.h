@@ -1,0 +1,11 @@
+/* Where an instruction sends control. */
+#pragma once
+
+typedef enum {
+    FLOW_ON,
+    FLOW_PADDING,
+    FLOW_CALL,
+    FLOW_JUMP,
+    FLOW_BRANCH, /* a conditional jump */
+    FLOW_RETURN,
+} Flow;

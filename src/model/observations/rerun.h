@@ -1,0 +1,13 @@
+/* The iterations of runs with the JVM options that the key gives. */
+#pragma once
+
+#include "model/observation.h"
+#include "model/series.h"
+
+typedef struct {
+    OBSERVATION_MEMBERS;
+    GPtrArray *iterations; /* Series; forks are runs */
+} Rerun;
+
+extern const Schema rerun_schema;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rerun, object_free)

@@ -1,0 +1,33 @@
+#include "model/observations/rerun.h"
+#include "inquiry/figures.h"
+
+enum { MOST_RUNS = 3 };
+
+static double cost(const Record *record, int subject, const char *key G_GNUC_UNUSED)
+{
+    return record_typical(record, subject, "wall");
+}
+
+static bool observe(Lab *lab, Record *record, int subject, const char *key, double seconds,
+                    GError **error)
+{
+    /* This variable, unlike JAVA_TOOL_OPTIONS, overrides the command line. */
+    g_autofree char *setting = g_strconcat("_JAVA_OPTIONS=", key, NULL);
+    g_autoptr(Rerun) rerun = object_new(&rerun_schema);
+    double began = lab->now(lab);
+    for (int count = 0; count == 0 || (count < MOST_RUNS &&
+                                       (lab->now(lab) - began) * (count + 1) / count < seconds / 2);
+         count++) {
+        g_auto(Run) run = {0};
+        if (!lab->run_arm(lab, record, &(Arm){subject, "variable", 1, setting}, &run, error))
+            return false;
+        g_autoptr(GPtrArray) figures = run_figures(&run, lab->captures);
+        FOR_EACH (const Series, figure, figures)
+            figures_append(rerun->iterations, figure, count);
+    }
+    record_keep(record, g_steal_pointer(&rerun), subject, key);
+    return true;
+}
+
+const Probe probe_rerun = {&rerun_schema, "the rerun with another JVM option", false, cost,
+                           observe};

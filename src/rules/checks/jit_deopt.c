@@ -1,0 +1,85 @@
+#include "rules/blame/show.h"
+#include "rules/jit/jit_case.h"
+#include "rules/rule.h"
+
+#include <string.h>
+
+/* The compiler then bets on nothing, so the code is as slow from the start as it would become. */
+static const char NO_BETS[] = "-XX:PerMethodTrapLimit=0 -XX:PerBytecodeTrapLimit=0";
+static const char NO_TYPE_BETS[] = "-XX:-UseTypeProfile";
+
+static const char *cause_in_words(const char *reason)
+{
+    if (strstr(reason, "unstable") || strstr(reason, "unreached"))
+        return "took a branch that had never been taken";
+    if (strstr(reason, "class") || strstr(reason, "morphic"))
+        return "met a class that it had not seen there";
+    return strstr(reason, "null") ? "met its first null"
+                                  : "broke an assumption of its compiled code";
+}
+
+static double weight_of(const JitCase *jit, const Event *trap)
+{
+    if (trap->kind != EVENT_TRAP || trap->time < jit->phases.turn_from ||
+        trap->time > jit->phases.turn_to)
+        return 0;
+    if (!jit->phases.profile)
+        return !is_library_method(trap->method);
+    FOR_EACH (const Event, compiled, jit->events)
+        if (compiled->kind == EVENT_COMPILE && compiled->id == trap->id &&
+            compiled->process == trap->process)
+            return compilation_share(jit, compiled, FAST) >= 0.05
+                       ? compilation_share(jit, compiled, FAST)
+                       : 0;
+    return 0;
+}
+
+static void check_case(Case *c, const JitCase *jit)
+{
+    const Event *trap = NULL;
+    const Finding *inlining = report_found(c->report, "jit-inlining");
+    FOR_EACH (const Event, event, jit->events)
+        trap = jit->is_placed && weight_of(jit, event) > (trap ? weight_of(jit, trap) : 0) ? event
+                                                                                           : trap;
+    if (!trap)
+        case_report(c, jit->is_placed ? OUTCOME_RULED_OUT : OUTCOME_NOT_CHECKED, "%s",
+                    jit->is_placed ? "no hot code was thrown away then"
+                                   : "the log of iterations does not say how long each lasted");
+    if (!trap || (inlining && inlining->outcome == OUTCOME_CONFIRMED))
+        return;
+    Finding *finding = check_cure(
+        c, jit, trap,
+        strstr(trap->reason, "class") || strstr(trap->reason, "morphic") ? NO_TYPE_BETS : NO_BETS,
+        false);
+    if (!finding)
+        return;
+    text_printf(&finding->headline, "%s %s, and was recompiled into slower code",
+                function_in_words(trap->method).text, cause_in_words(trap->reason));
+    text_printf(&finding->detail, "a trap of kind %s, at %s", trap->reason,
+                spell_seconds(trap->time).text);
+    text_set(&finding->function, trap->method);
+    text_set(&finding->meaning, "the fast phase rested on a bet that this never happens; quote the "
+                                "slow one unless it never does in real use");
+    text_set(&finding->advice, "warm up with every kind of input that real use has, or move the "
+                               "rare case, with what it needs, to a method of its own");
+}
+
+static void check(Case *c, int subject)
+{
+    for_each_jit_case(c, subject, check_case);
+}
+
+const Rule rule_jit_deopt = {
+    .name = "jit-deopt",
+    .rank = RANK_CAUSE,
+    .jobs = JIT_JOBS,
+    .summary = "The JIT threw away code whose assumption failed",
+    .help =
+        "HotSpot leaves out whatever has never happened: a branch not taken, a class not seen. "
+        "When "
+        "it does happen, a trap discards the code, and its replacement must allow for it, often by "
+        "allocating or calling where the first did not.\n"
+        "benchwhy looks for a trap in the fast phase's hot code during the iteration that turned "
+        "slow. It then reruns with such bets turned off, and confirms if the step goes.",
+    .on_subject = check,
+};
