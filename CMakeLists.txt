@@ -11,7 +11,6 @@ endif()
 option(BENCHWHY_WERROR "Treat warnings as errors" OFF)
 option(BENCHWHY_SANITIZE "Build with ASan and UBSan" OFF)
 
-include(GNUInstallDirs)
 include(cmake/dependencies.cmake)
 include(cmake/layers.cmake)
 

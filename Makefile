@@ -1,10 +1,11 @@
 # `make` only builds. The other targets first install the Debian packages that they lack.
 BUILD ?= build
 CMAKE_FLAGS ?=
+PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo test test-sanitized lint format bench interop fuzz clean
+.PHONY: all demo test test-sanitized lint format bench interop fuzz install deb docs clean
 
 all:
 	@test -f $(BUILD)/Makefile -a -z "$(CMAKE_FLAGS)" || \
@@ -46,6 +47,15 @@ fuzz:
 	@mkdir -p build-fuzz/corpus
 	@cd build-fuzz && G_SLICE=always-malloc G_DEBUG=fatal-criticals ./read-fuzzer -max_len=8192 \
 	    -timeout=10 -max_total_time=$(FUZZ_SECONDS) corpus ../tests/samples
+
+install: all
+	@cmake --install $(BUILD) --prefix $(PREFIX)
+
+deb: ready-deb
+	@cd $(BUILD) && cpack
+
+docs: all
+	@for page in commands.md rules.md; do $(BUILD)/benchwhy help --as $$page >docs/$$page; done
 
 clean:
 	rm -rf build build-*

@@ -11,6 +11,8 @@
 
 static const Option options[] = {
     {"json", 0, OPTION_FLAG, NULL, NULL, "print the report as JSON"},
+    {"markdown", 0, OPTION_FLAG, NULL, NULL, "print it for a pull request or an e-mail"},
+    {"html", 0, OPTION_TEXT, "FILE", NULL, "also write it as one page, with pictures"},
     {"all", 0, OPTION_FLAG, NULL, NULL, "show every finding and benchmark, not the first few"},
     {"save", 0, OPTION_TEXT, "FILE", NULL, "save the record, which `read` opens again"},
     {"margin", 0, OPTION_NUMBER, "PERCENT", "1", "the smallest difference that matters"},
@@ -41,8 +43,12 @@ bool reporting_begin(const Arguments *arguments, Record *record, GError **error)
         record->margin = arguments_number(arguments, "margin") / 100;
     if (record->invocation->len == 0)
         texts_add_all(record->invocation, arguments->invocation);
-    const char *path = arguments_text(arguments, "save");
-    return !path || file_check_writable(path, error);
+    if (arguments_given(arguments, "json") && arguments_given(arguments, "markdown"))
+        return FAIL_USAGE(error,
+                          "give --json or --markdown, not both; --save lets `read` give the other");
+    const char *path = arguments_text(arguments, "save"), *page = arguments_text(arguments, "html");
+    return (!path || file_check_writable(path, error)) &&
+           (!page || file_check_writable(page, error));
 }
 
 static bool is_worse(const Report *report)
@@ -99,7 +105,7 @@ static char *render_as_asked(const Arguments *arguments, const Report *report)
         style.colour = g_str_equal(manner, "full") || g_str_equal(manner, "color");
     style.everything = arguments_given(arguments, "all");
     style.time_unit = reporting_time_unit(arguments);
-    return render_text(report, style);
+    return (arguments_given(arguments, "markdown") ? render_markdown : render_text)(report, style);
 }
 
 const char *reporting_time_unit(const Arguments *arguments)
@@ -121,6 +127,12 @@ Status reporting_finish(const Arguments *arguments, const Record *record, GError
 
     g_autoptr(Report) report = diagnose(record, NULL);
     sort_as_asked(arguments, report);
+    const char *page_path = arguments_text(arguments, "html");
+    g_autofree char *page =
+        page_path ? render_html(report, (Style){.everything = true,
+                                                .time_unit = reporting_time_unit(arguments)})
+                  : NULL;
+    is_saved &= !page || file_replace(page_path, page, is_saved ? error : NULL);
     g_autofree char *text = render_as_asked(arguments, report);
     if (!terminal_print(text, is_saved ? error : NULL) || !is_saved)
         return STATUS_FAILED;

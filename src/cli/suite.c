@@ -37,8 +37,9 @@ bool suite_add(const Arguments *arguments, const char *text, const GPtrArray *pa
         text_set(&program->input, "");
     if (arguments_given(arguments, "show-output"))
         text_set(&program->output, "inherit");
-    if (g_str_equal(program->output, "inherit") && arguments_given(arguments, "json"))
-        return FAIL_USAGE(error, "--json needs standard output to itself; use --output FILE");
+    if (g_str_equal(program->output, "inherit") &&
+        (arguments_given(arguments, "json") || arguments_given(arguments, "markdown")))
+        return FAIL_USAGE(error, "that report needs standard output to itself; use --output FILE");
 
     Subject *subject = record_add_subject(record, command, command);
     FOR_EACH (const Fact, parameter, parameters)

@@ -41,16 +41,24 @@ char *usage_overview(void)
     return g_string_free(page.out, false);
 }
 
-static void put_option(Page *page, const Option *option)
+char *option_label(const Option *option)
 {
-    g_autofree char *label =
-        option->letter ? g_strdup_printf("-%c, ", option->letter) : g_strdup("    ");
+    char *label = option->letter ? g_strdup_printf("-%c, ", option->letter) : g_strdup("    ");
     text_append(&label, "--%s", option->name);
     if (option->values)
         text_append(&label, option->type == OPTION_OPTIONAL ? "[=%s]" : " %s", option->values);
-    g_autofree char *help = g_strdup(option->help);
-    if (option->fallback)
-        text_append(&help, " (default: %s)", option->fallback);
+    return label;
+}
+
+char *option_help(const Option *option)
+{
+    return option->fallback ? g_strdup_printf("%s (default: %s)", option->help, option->fallback)
+                            : g_strdup(option->help);
+}
+
+static void put_option(Page *page, const Option *option)
+{
+    g_autofree char *label = option_label(option), *help = option_help(option);
     page_item(page, 2, label, 28, help);
 }
 

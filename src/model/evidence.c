@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static const char *const kind_names[] = {"note", "table", "plot", "listing", NULL};
+static const char *const kind_names[] = {"note", "table", "plot", "listing", "flames", NULL};
 
 static const Field fields[] = {
     CHOICE_FIELD(Evidence, kind, kind_names),

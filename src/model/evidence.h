@@ -3,7 +3,13 @@
 
 #include "model/object.h"
 
-typedef enum { EVIDENCE_NOTE, EVIDENCE_TABLE, EVIDENCE_PLOT, EVIDENCE_LISTING } EvidenceKind;
+typedef enum {
+    EVIDENCE_NOTE,
+    EVIDENCE_TABLE,
+    EVIDENCE_PLOT,
+    EVIDENCE_LISTING,
+    EVIDENCE_FLAMES
+} EvidenceKind;
 
 typedef struct {
     const Schema *schema;
@@ -20,6 +26,8 @@ typedef struct {
     Numbers guide_xs, guide_ys; /* a line to hold them against */
     bool is_logarithmic;        /* on both axes; a terminal shows only its caption */
     char *unit;                 /* of ys */
+    /* Flames are boxes: `cells` has their names, `xs` and `ys` their starts and widths, `marks`
+     * their depths, and `guide_ys` the part of each that is new. A terminal leaves them out. */
 } Evidence;
 
 extern const Schema evidence_schema;

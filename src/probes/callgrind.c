@@ -37,8 +37,9 @@ static GPtrArray *wrapper_for(const char *folder, const char *const *options)
     g_autoptr(GString) place = g_string_new(folder);
     g_string_replace(place, "%", "%%", 0);
     GPtrArray *words = texts_new();
-    static const char *const fixed[] = {"valgrind",      "--tool=callgrind", "--trace-children=yes",
-                                        "--demangle=no", "--vgdb=no",        "--fair-sched=yes"};
+    static const char *const fixed[] = {
+        "valgrind",      "--tool=callgrind", "--trace-children=yes", "--show-below-main=yes",
+        "--demangle=no", "--vgdb=no",        "--fair-sched=yes"};
     for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
         texts_add(words, "%s", fixed[i]);
     texts_add(words, "--callgrind-out-file=%s/counts.%%p", place->str);

@@ -48,3 +48,16 @@ char *orgmode_code(const char *text)
     }
     return g_string_free(cell, false);
 }
+
+char *markdown_text(const char *text)
+{
+    g_autoptr(GString) line = on_one_line(text);
+    GString *escaped = g_string_new("");
+    for (const char *at = line->str; *at; at++) {
+        bool is_within_word = at > line->str && g_ascii_isalnum(at[-1]) && g_ascii_isalnum(at[1]);
+        if (strchr("\\`*[]<>|~&#@$!", *at) || (*at == '_' && !is_within_word))
+            g_string_append_c(escaped, '\\');
+        g_string_append_c(escaped, *at);
+    }
+    return g_string_free(escaped, false);
+}

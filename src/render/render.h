@@ -6,3 +6,7 @@
 
 char *render_text(const Report *report, Style style);
 char *render_json(const Report *report);
+
+char *render_markdown(const Report *report, Style style);
+/* One page that needs nothing else. */
+char *render_html(const Report *report, Style style);

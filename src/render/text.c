@@ -1,9 +1,10 @@
 #include "render/render.h"
 
+#include "render/digest.h"
+#include "render/subject_tables.h"
 #include "render/text_evidence.h"
-#include "render/text_subjects.h"
 
-enum { FEW_FINDINGS = 3, HEADLINE_COLUMN = 11, BODY_COLUMN = 13 };
+enum { HEADLINE_COLUMN = 11, BODY_COLUMN = 13 };
 
 static void put_next(Page *page, const Finding *finding)
 {
@@ -28,8 +29,10 @@ static void put_finding(Page *page, const Finding *finding)
     page_item(page, 0, "", HEADLINE_COLUMN, finding->detail);
     page_gap(page);
     FOR_EACH (const Evidence, evidence, finding->evidence) {
-        page_pad(page, 2);
-        page_put(page, INK_DIM, evidence_index == 0 ? "evidence" : "");
+        if (evidence_index == 0) {
+            page_pad(page, 2);
+            page_put(page, INK_DIM, "evidence");
+        }
         put_evidence(page, BODY_COLUMN, evidence);
     }
     page_item(page, 2, "so", BODY_COLUMN, finding->meaning);
@@ -37,42 +40,11 @@ static void put_finding(Page *page, const Finding *finding)
     put_next(page, finding);
 }
 
-static void put_found(Page *page, const Report *report)
+static void put_all_evidence(Page *page, const GPtrArray *list)
 {
-    int count = 0;
-    g_autoptr(GPtrArray) hidden = texts_new();
-    FOR_EACH (const Finding, finding, report->findings) {
-        if (!finding_is_found(finding))
-            continue;
-        if (count++ < FEW_FINDINGS || page->style.everything)
-            put_finding(page, finding);
-        else if (!texts_contain(hidden, finding->rule))
-            texts_add(hidden, "%s", finding->rule);
-    }
-    page_gap(page);
-    if (hidden->len > 0) {
-        g_autofree char *rules = texts_join(hidden, ", ");
-        text_append(&rules, " (%d more; --all shows them)", count - FEW_FINDINGS);
-        page_item(page, 0, "also found", BODY_COLUMN, rules);
-    }
-}
-
-/* Rules with the same outcome for the same reason share a line. */
-static void put_others(Page *page, const Report *report, Outcome outcome, const char *label)
-{
-    g_autoptr(GPtrArray) reasons = texts_new();
-    FOR_EACH (const Finding, finding, report->findings) {
-        if (finding->outcome != outcome || texts_contain(reasons, finding->headline))
-            continue;
-        g_autoptr(GPtrArray) rules = texts_new();
-        FOR_EACH (const Finding, other, report->findings)
-            if (other->outcome == outcome && g_str_equal(other->headline, finding->headline))
-                texts_add(rules, "%s", other->rule);
-        g_autofree char *line = texts_join(rules, ", ");
-        text_append(&line, ": %s", finding->headline);
-        page_item(page, 0, reasons->len == 0 ? label : "", BODY_COLUMN, line);
-        put_next(page, finding);
-        texts_add(reasons, "%s", finding->headline);
+    FOR_EACH (const Evidence, evidence, list) {
+        page_gap(page);
+        put_evidence(page, 2, evidence);
     }
 }
 
@@ -80,15 +52,21 @@ char *render_text(const Report *report, Style style)
 {
     Page page = {g_string_new(""), style};
     page_wrap(&page, INK_BOLD, 0, report->answer);
-    put_subjects(&page, report);
-    FOR_EACH (const Evidence, evidence, report->evidence) {
-        page_gap(&page);
-        put_evidence(&page, 2, evidence);
+    g_autoptr(GPtrArray) tables = subject_tables(report, &style);
+    put_all_evidence(&page, tables);
+    put_all_evidence(&page, report->evidence);
+    g_autofree char *rest = NULL;
+    g_autoptr(GPtrArray) shown = findings_shown(report, style.everything, &rest);
+    FOR_EACH (const Finding, finding, shown)
+        put_finding(&page, finding);
+    page_gap(&page);
+    page_item(&page, 0, "also found", BODY_COLUMN, rest);
+    g_autoptr(GArray) asides = asides_of(report);
+    for (guint i = 0; i < asides->len; i++) {
+        const Aside *aside = &g_array_index(asides, Aside, i);
+        page_item(&page, 0, aside->label, BODY_COLUMN, aside->text);
+        put_next(&page, aside->first);
     }
-    put_found(&page, report);
-    put_others(&page, report, OUTCOME_INCONCLUSIVE, "inconclusive");
-    put_others(&page, report, OUTCOME_RULED_OUT, "ruled out");
-    put_others(&page, report, OUTCOME_NOT_CHECKED, "not checked");
     FOR_EACH (const char, warning, report->record->warnings)
         page_item(&page, 0, "note", BODY_COLUMN, warning);
 

@@ -43,7 +43,7 @@ static void put_table(Page *page, int indent, const Evidence *table)
 
 void put_evidence(Page *page, int indent, const Evidence *evidence)
 {
-    if (*evidence->caption)
+    if (*evidence->caption && evidence->kind != EVIDENCE_FLAMES)
         page_wrap(page, INK_PLAIN, indent, evidence->caption);
     if (evidence->kind == EVIDENCE_TABLE && evidence->columns > 0)
         put_table(page, indent, evidence);

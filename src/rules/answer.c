@@ -86,8 +86,7 @@ static void describe_one(Case *c, char **answer)
     else if (g_str_equal(judged->metric, "time"))
         text_printf(answer, "%s reports %s", case_name(c, 0).text, typical.text);
     else
-        text_printf(answer, "%s gives %s for %s", case_name(c, 0).text, typical.text,
-                    judged->metric);
+        text_printf(answer, "%s gives %s: %s", case_name(c, 0).text, judged->metric, typical.text);
 
     Interval level = level_of(judged);
     text_append(answer, " (");

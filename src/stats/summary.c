@@ -160,3 +160,19 @@ Line line_through(const Numbers *xs, const Numbers *ys)
     double slope = xy / xx, unexplained = fmax(0, yy - slope * xy);
     return (Line){y_mean - slope * x_mean, slope, sqrt(unexplained / ((double)xs->count - 2) / xx)};
 }
+
+Numbers histogram(const Numbers *values, double from, double to, size_t bins)
+{
+    Numbers heights = {0};
+    while (heights.count < bins)
+        numbers_add(&heights, 0);
+    double tallest = 1;
+    for (size_t i = 0; i < values->count; i++) {
+        double place = (values->at[i] - from) / (to - from) * (double)bins;
+        tallest = fmax(
+            tallest, ++heights.at[isfinite(place) ? (size_t)CLAMP(place, 0, (double)bins - 1) : 0]);
+    }
+    for (size_t bin = 0; bin < bins; bin++)
+        heights.at[bin] /= tallest;
+    return heights;
+}

@@ -27,3 +27,6 @@ typedef struct {
 
 /* By least squares. */
 Line line_through(const Numbers *xs, const Numbers *ys);
+
+/* How many values fall in each bin, as a share of the fullest. Those outside go in the end bins. */
+Numbers histogram(const Numbers *values, double from, double to, size_t bins);

@@ -1,6 +1,7 @@
 #include "rules/blame/show.h"
 
 #include "base/function_name.h"
+#include "rules/blame/flame.h"
 #include "rules/blame/samples.h"
 #include "rules/blame/trail.h"
 
@@ -152,6 +153,8 @@ void show_blame(Finding *finding, const Attribution *attribution, const Blame *b
     if (!show_trail(finding, attribution, blame) ||
         growth_share(blame->graph, blame->landing->self) < MOST)
         show_largest_changes(finding->evidence, attribution, blame->graph);
+    if (is_time)
+        show_flames(finding->evidence, attribution);
     const Node *landing = cost_graph_find(attribution->time, blame->landing->name);
     note_nameless_code(finding, landing ? landing : blame->landing);
 }

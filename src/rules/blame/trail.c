@@ -16,7 +16,7 @@ static double growth_of_newcomers(const Node *caller)
     return net;
 }
 
-static Node *next_down(const CostGraph *graph, const Node *caller, GPtrArray *trail)
+static Node *next_down(const CostGraph *graph, const Node *caller, GPtrArray *seen)
 {
     double newcomers = growth_of_newcomers(caller);
     double most = fmax(CLEAR_PART * growth(graph->root->total), growth(caller->self));
@@ -27,12 +27,23 @@ static Node *next_down(const CostGraph *graph, const Node *caller, GPtrArray *tr
         if (callee->total[FAST] == 0)
             grown = fmin(grown, newcomers);
         if (grown > most && grew_clearly(graph, callee->total) &&
-            !g_ptr_array_find(trail, callee, NULL)) {
+            !g_ptr_array_find(seen, callee, NULL)) {
             most = grown;
             best = callee;
         }
     }
     return best;
+}
+
+/* In a recursion, a function can hold the growth only because it calls its own caller. */
+static bool leads_back(const CostGraph *graph, const Node *node, GPtrArray *trail)
+{
+    FOR_EACH (const Edge, edge, node->callees)
+        if (edge->callee != node && g_ptr_array_find(trail, edge->callee, NULL) &&
+            growth_share(graph, node->self) < CLEAR_PART &&
+            growth(edge->total) > 0.7 * growth(node->total))
+            return true;
+    return false;
 }
 
 /* A helper that many call can hold the growth although no one path to it does. */
@@ -70,9 +81,17 @@ GPtrArray *trail_of_growth(const CostGraph *graph)
     GPtrArray *trail = g_ptr_array_new();
     if (!(growth(graph->root->total) > 0))
         return trail;
+    g_autoptr(GPtrArray) seen = g_ptr_array_new();
     const Node *last = graph->root;
-    for (Node *next; (next = next_down(graph, last, trail)); last = next)
-        g_ptr_array_add(trail, next);
+    for (Node *next; (next = next_down(graph, last, seen)) || leads_back(graph, last, trail);) {
+        if (next) {
+            g_ptr_array_add(seen, next);
+            g_ptr_array_add(trail, next);
+        } else {
+            g_ptr_array_remove_index(trail, trail->len - 1);
+        }
+        last = trail->pdata[trail->len - 1];
+    }
     Node *helper = growth_share(graph, last->self) > CLEAR_PART ? NULL : shared_helper(graph);
     if (helper)
         climb_from(helper, trail);

@@ -1,8 +1,7 @@
-#include "render/text_subjects.h"
+#include "render/subject_tables.h"
 
 #include "base/spell.h"
 #include "base/units.h"
-#include "render/text_evidence.h"
 #include "stats/summary.h"
 
 #include <math.h>
@@ -33,17 +32,11 @@ static void widen(Range *range, const Series *series)
 
 static char *histogram_of(const Series *series, Range range)
 {
-    if (series->values.count < 3)
-        return g_strdup("");
-    double counts[BINS] = {0}, tallest = 0;
-    for (size_t i = 0; i < series->values.count; i++) {
-        double place = (series->values.at[i] - range.from) / (range.to - range.from);
-        int bin = isfinite(place) ? (int)CLAMP(place * BINS, 0, BINS - 1) : 0;
-        tallest = fmax(tallest, ++counts[bin]);
-    }
-    for (int bin = 0; bin < BINS; bin++)
-        counts[bin] = counts[bin] > 0 ? counts[bin] / tallest : NAN;
-    return bars_of(&(Numbers){counts, BINS, 0});
+    g_auto(Numbers) heights =
+        histogram(&series->values, range.from, range.to, series->values.count < 3 ? 1 : BINS);
+    for (size_t bin = 0; bin < heights.count; bin++)
+        heights.at[bin] = heights.at[bin] > 0 && heights.count > 1 ? heights.at[bin] : NAN;
+    return bars_of(&heights);
 }
 
 /* A few that are compared share an axis. Unrelated benchmarks each get their own. */
@@ -62,8 +55,7 @@ static Range axis_for(const Report *report, const Series *own)
     return range;
 }
 
-/* The metric that the first line speaks of: the judged one that moved most, else the first. */
-static const Series *series_to_show(const Report *report, const Subject *subject)
+const Series *series_to_show(const Report *report, const Subject *subject)
 {
     const Comparison *largest =
         report->record->job == JOB_READ ? NULL : report_largest_change(report, NO_SUBJECT);
@@ -71,7 +63,7 @@ static const Series *series_to_show(const Report *report, const Subject *subject
     return moved ? moved : subject_judged(subject);
 }
 
-static void add_row(const Page *page, const Report *report, int id, const char *name,
+static void add_row(const Style *style, const Report *report, int id, const char *name,
                     const Series *series, Evidence *table)
 {
     const Subject *subject = record_subject(report->record, id);
@@ -86,12 +78,12 @@ static void add_row(const Page *page, const Report *report, int id, const char *
         text_printf(&verdict, "%s %s", spell_ratio(comparison->ratio).text,
                     verdict_names[comparison->verdict]);
     size_t count = series->values.count;
-    evidence_row(
-        table, name, spell_in_style(&page->style, series_typical(series), series->unit).text,
-        count > 0 ? spell_count((double)count).text : "-", histogram, verdict ? verdict : "", NULL);
+    evidence_row(table, name, spell_in_style(style, series_typical(series), series->unit).text,
+                 count > 0 ? spell_count((double)count).text : "-", histogram,
+                 verdict ? verdict : "", NULL);
 }
 
-static void add_comparison(const Page *page, const Report *report, const Comparison *comparison,
+static void add_comparison(const Style *style, const Report *report, const Comparison *comparison,
                            Evidence *table)
 {
     const Series *base = record_series(report->record, comparison->base, comparison->metric);
@@ -103,12 +95,16 @@ static void add_comparison(const Page *page, const Report *report, const Compari
     if (isfinite(comparison->low) && isfinite(comparison->high))
         text_printf(&verdict, "%s, %s to %s", verdict_names[comparison->verdict],
                     spell(comparison->low).text, spell(comparison->high).text);
+    /* A metric that is named for its unit need not say it thrice. */
+    bool is_named_so =
+        g_str_equal(comparison->metric, own->unit) && unit_parse(own->unit).scale == 1;
     evidence_row(table, comparison->metric,
-                 spell_in_style(&page->style, series_typical(base), base->unit).text,
-                 spell_in_style(&page->style, series_typical(own), own->unit).text, verdict, NULL);
+                 spell_in_style(style, series_typical(base), is_named_so ? "" : base->unit).text,
+                 spell_in_style(style, series_typical(own), is_named_so ? "" : own->unit).text,
+                 verdict, NULL);
 }
 
-static void put_other_metrics(Page *page, const Report *report, GPtrArray *tables)
+static void put_other_metrics(const Style *style, const Report *report, GPtrArray *tables)
 {
     const Series *shown = series_to_show(report, record_subject(report->record, 0));
     Evidence *table = evidence_add(tables, EVIDENCE_TABLE, "%s", "");
@@ -116,21 +112,19 @@ static void put_other_metrics(Page *page, const Report *report, GPtrArray *table
     int rows = 0;
     FOR_EACH (const Comparison, comparison, report->comparisons)
         if (shown && !g_str_equal(comparison->metric, shown->metric) &&
-            (rows++ < FEW_ROWS || verdict_differs(comparison->verdict) || page->style.everything))
-            add_comparison(page, report, comparison, table);
+            (rows++ < FEW_ROWS || verdict_differs(comparison->verdict) || style->everything))
+            add_comparison(style, report, comparison, table);
     if (rows == 0)
-        return;
-    page_gap(page);
-    page_table(page, 2, table->cells, table->columns);
+        g_ptr_array_remove(tables, table);
 }
 
-void put_subjects(Page *page, const Report *report)
+GPtrArray *subject_tables(const Report *report, const Style *style)
 {
     size_t count = report->listed.count;
     bool is_file = report->record->job == JOB_READ;
+    GPtrArray *tables = objects_new();
     if (count == 0)
-        return;
-    g_autoptr(GPtrArray) tables = objects_new();
+        return tables;
     Evidence *table = evidence_add(tables, EVIDENCE_TABLE, "%s", "");
     table->brief_rows = is_file ? FEW_ROWS : 0;
     evidence_row(table, "", "median", is_file ? "values" : "runs", "", "", NULL);
@@ -139,13 +133,12 @@ void put_subjects(Page *page, const Report *report)
         const Subject *subject = record_subject(report->record, id);
         bool lists_metrics = is_file && count == 1 && subject->series->len > 1;
         for (guint s = 0; lists_metrics && s < subject->series->len; s++)
-            add_row(page, report, id, ((const Series *)subject->series->pdata[s])->metric,
+            add_row(style, report, id, ((const Series *)subject->series->pdata[s])->metric,
                     subject->series->pdata[s], table);
         if (!lists_metrics)
-            add_row(page, report, id, subject->name, series_to_show(report, subject), table);
+            add_row(style, report, id, subject->name, series_to_show(report, subject), table);
     }
-    page_gap(page);
-    put_evidence(page, 2, table);
     if (!is_file && record_subject_count(report->record) == 2)
-        put_other_metrics(page, report, tables);
+        put_other_metrics(style, report, tables);
+    return tables;
 }

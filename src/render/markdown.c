@@ -1,0 +1,81 @@
+#include "render/digest.h"
+#include "render/markup.h"
+#include "render/render.h"
+#include "render/subject_tables.h"
+#include "render/text_evidence.h"
+
+#include <string.h>
+
+static void put_text(GString *out, const char *before, const char *text, const char *after)
+{
+    g_autofree char *escaped = markdown_text(text);
+    if (*text)
+        g_string_append_printf(out, "%s%s%s", before, escaped, after);
+}
+
+static void put_fenced(GString *out, const char *text)
+{
+    g_autoptr(GString) fence = g_string_new("```");
+    while (strstr(text, fence->str))
+        g_string_append_c(fence, '`');
+    if (*text)
+        g_string_append_printf(out, "%s\n%s%s%s\n\n", fence->str, text,
+                               g_str_has_suffix(text, "\n") ? "" : "\n", fence->str);
+}
+
+/* As the terminal shows it, so that it reads the same in a plain e-mail. */
+static void put_all_evidence(GString *out, const GPtrArray *list, Style style)
+{
+    Page page = {g_string_new(""), style};
+    FOR_EACH (const Evidence, evidence, list) {
+        page_gap(&page);
+        put_evidence(&page, 0, evidence);
+    }
+    g_autofree char *text = g_string_free(page.out, false);
+    put_fenced(out, g_strchomp(text));
+}
+
+static void put_command(GString *out, const GPtrArray *words)
+{
+    g_autofree char *line = text_shell_line(words);
+    put_fenced(out, line);
+}
+
+static void put_finding(GString *out, const Finding *finding, Style style)
+{
+    g_string_append_printf(out, "**%s** `%s`", outcome_names[finding->outcome], finding->rule);
+    put_text(out, ": ", finding->headline, "");
+    put_text(out, " (", finding->detail, ")");
+    g_string_append(out, "\n\n");
+    put_all_evidence(out, finding->evidence, style);
+    put_text(out, "- So: ", finding->meaning, "\n");
+    put_text(out, "- Try: ", finding->advice, "\n");
+    g_string_append(out, *finding->meaning || *finding->advice ? "\n" : "");
+    put_command(out, finding->next);
+}
+
+char *render_markdown(const Report *report, Style style)
+{
+    style = (Style){.width = 80, .everything = style.everything, .time_unit = style.time_unit};
+    GString *out = g_string_new("");
+    put_text(out, "**", report->answer, "**\n\n");
+    g_autoptr(GPtrArray) tables = subject_tables(report, &style);
+    put_all_evidence(out, tables, style);
+    put_all_evidence(out, report->evidence, style);
+    g_autofree char *rest = NULL, *setting = setting_in_words(report->record);
+    g_autoptr(GPtrArray) shown = findings_shown(report, style.everything, &rest);
+    FOR_EACH (const Finding, finding, shown)
+        put_finding(out, finding, style);
+    put_text(out, "Also found: ", rest, "\n\n");
+
+    g_autoptr(GArray) asides = asides_of(report);
+    for (guint i = 0; i < asides->len; i++) {
+        put_text(out, "- ", g_array_index(asides, Aside, i).label, "\n");
+        put_text(out, "  - ", g_array_index(asides, Aside, i).text, "\n");
+    }
+    FOR_EACH (const char, warning, report->record->warnings)
+        put_text(out, "- note: ", warning, "\n");
+    put_text(out, g_str_has_suffix(out->str, "\n\n") ? "" : "\n", setting, ". To repeat it:\n\n");
+    put_command(out, report->record->invocation);
+    return g_string_free(g_string_truncate(out, out->len - 1), false);
+}

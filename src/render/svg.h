@@ -1,0 +1,12 @@
+/* Pictures for the HTML page. They take their colours from its style sheet. */
+#pragma once
+
+#include "model/evidence.h"
+
+void svg_plot(GString *out, const Evidence *plot);
+void svg_flames(GString *out, const Evidence *flames);
+
+/* Up to this many series (Series) of one unit can be told apart. */
+enum { SVG_COLOURS = 6 };
+void svg_runs_in_order(GString *out, const GPtrArray *series);
+void svg_distributions(GString *out, const GPtrArray *series);
