@@ -11,10 +11,17 @@ volatile unsigned long ticks;
             ticks += 1;                                                                            \
     }
 TWIN(0, 0)
-TWIN(1, 8) TWIN(2, 16) TWIN(3, 24) TWIN(4, 32) TWIN(5, 40) TWIN(6, 48) TWIN(7, 56) TWIN(8, 64)
-    TWIN(9, 72)
+TWIN(1, 8)
+TWIN(2, 16)
+TWIN(3, 24)
+TWIN(4, 32)
+TWIN(5, 40)
+TWIN(6, 48)
+TWIN(7, 56)
+TWIN(8, 64)
+TWIN(9, 72)
 
-        int main(int argc, char **argv)
+int main(int argc, char **argv)
 {
     void (*twins[])(void) = {twin0, twin1, twin2, twin3, twin4, twin5, twin6, twin7, twin8, twin9};
     twins[argc > 1 ? (unsigned)atoi(argv[1]) % 10 : 0]();

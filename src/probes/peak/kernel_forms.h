@@ -42,16 +42,20 @@
                                           size_t count)                                            \
     {                                                                                              \
         for (size_t at = 0; at < count; at += 4 * (bytes) / 8) {                                   \
-            UNROLLED for (int i = 0; i < 4; i++)((family##_vector *)(a + at))[i] =                 \
-                ((const family##_vector *)(b + at))[i] +                                           \
-                3 * ((const family##_vector *)(c + at))[i];                                        \
+            UNROLLED                                                                               \
+            for (int i = 0; i < 4; i++)                                                            \
+                ((family##_vector *)(a + at))[i] = ((const family##_vector *)(b + at))[i] +        \
+                                                   3 * ((const family##_vector *)(c + at))[i];     \
         }                                                                                          \
     }                                                                                              \
     ATTRIBUTES static void family##_read(const double *values, size_t count)                       \
     {                                                                                              \
         for (size_t at = 0; at < count; at += 8 * (bytes) / 8) {                                   \
-            UNROLLED for (int i = 0; i < 8; i++) __asm__ volatile(                                 \
-                "" : : VECTOR_REGISTER(((const family##_vector *)(values + at))[i]));              \
+            UNROLLED                                                                               \
+            for (int i = 0; i < 8; i++)                                                            \
+                __asm__ volatile(""                                                                \
+                                 :                                                                 \
+                                 : VECTOR_REGISTER(((const family##_vector *)(values + at))[i]));  \
         }                                                                                          \
     }
 
