@@ -73,13 +73,12 @@ static void drop_overridden(GPtrArray *findings)
 }
 
 /* Whether another rule has confirmed the cause of most of what there is to explain. */
-static bool is_settled(const Report *report, int subject, const char *rule)
+static bool is_settled(const Report *report, int subject, const Rule *rule)
 {
     FOR_EACH (const Finding, finding, report->findings)
-        if (finding->outcome == OUTCOME_CONFIRMED &&
-            (finding->rank == RANK_ROOT || finding->rank == RANK_CAUSE) &&
-            finding->subject == subject && share_of(finding) >= 0.7 &&
-            !g_str_equal(finding->rule, rule))
+        if (finding->outcome == OUTCOME_CONFIRMED && finding->rank >= RANK_ROOT &&
+            finding->rank <= rule->rank && finding->subject == subject &&
+            share_of(finding) >= 0.7 && !g_str_equal(finding->rule, rule->name))
             return report->record->job != JOB_LAYOUT;
     return false;
 }
@@ -88,14 +87,14 @@ static void drop_needless_suspects(Case *c)
 {
     for (guint i = c->requests->len; i-- > 0;) {
         const Request *request = c->requests->pdata[i];
-        if (request->suspect && is_settled(c->report, request->suspected, request->suspect->name))
+        if (request->suspect && is_settled(c->report, request->suspected, request->suspect))
             g_ptr_array_remove_index(c->requests, i);
     }
     for (guint i = c->report->findings->len; i-- > 0;) {
         const Finding *finding = c->report->findings->pdata[i];
         const Rule *rule =
             finding->outcome == OUTCOME_NOT_CHECKED ? rule_named(finding->rule) : NULL;
-        if (rule && rule->is_suspect && is_settled(c->report, finding->subject, finding->rule))
+        if (rule && rule->is_suspect && is_settled(c->report, finding->subject, rule))
             g_ptr_array_remove_index(c->report->findings, i);
     }
 }

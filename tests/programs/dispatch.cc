@@ -5,7 +5,8 @@
 __attribute__((noinline)) unsigned rare(unsigned x)
 {
 #ifdef THROWS
-    throw std::runtime_error("rare");
+    if (x != 42)
+        throw std::runtime_error("rare");
 #endif
     return x + 1;
 }
