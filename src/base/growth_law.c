@@ -7,9 +7,12 @@
 static double read_power(const char **at)
 {
     static const char *const raised[] = {"²", "³"};
-    for (int i = 0; i < 2; i++)
-        if (g_str_has_prefix(*at, raised[i]) && (*at += 2))
+    for (int i = 0; i < 2; i++) {
+        if (g_str_has_prefix(*at, raised[i])) {
+            *at += strlen(raised[i]);
             return i + 2;
+        }
+    }
     size_t mark = g_str_has_prefix(*at, "**") ? 2 : **at == '^';
     if (mark == 0)
         return 1;

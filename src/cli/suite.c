@@ -69,7 +69,8 @@ static void name_subject(Subject *subject, const Arguments *arguments, guint pla
 {
     const GPtrArray *names = arguments_texts(arguments, "command-name");
     guint templates = arguments->operands->len;
-    if (subject->parameters->len > 0 && (names->len == 1 || names->len == templates))
+    if (subject->parameters->len > 0 && names->len > 0 &&
+        (names->len == 1 || names->len == templates))
         place %= names->len;
     const char *name = place < names->len ? names->pdata[place] : text;
     g_free(subject->name);

@@ -150,7 +150,7 @@ static Numbers *costs_of_line(Parser *parser)
 static void read_costs(Parser *parser, const char *line)
 {
     CountedFunction *function = parser->current->function;
-    bool is_call = parser->calls >= 0;
+    bool is_call = parser->calls >= 0 && parser->callee;
     /* A call to a clone of itself, such as its cold part, is already in its own costs. */
     bool to_itself = is_call && parser->callee->function == function;
     bool to_outer = is_call && !parser->callee->is_inner;

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_CELLS = 1024 };
+enum { MOST_CELLS = 1024, MOST_LINES_IN_ROW = 8 };
 
 static bool ends_cell(const char *at, char separator)
 {
@@ -46,6 +46,28 @@ GPtrArray *cells_split(const char *line, char separator)
     while (cells->len > 0 && !*cell_at(cells, (int)cells->len - 1))
         g_ptr_array_remove_index(cells, cells->len - 1);
     return cells;
+}
+
+static bool leaves_quote_open(const char *line, char separator)
+{
+    bool is_open = false;
+    for (const char *at = line; (at = strchr(at, '"')); at++)
+        if (is_open || at == line || at[-1] == separator || at[-1] == '"')
+            is_open = !is_open;
+    return is_open;
+}
+
+char *cells_take_row(const GPtrArray *lines, char separator, guint *line)
+{
+    g_autoptr(GString) row = g_string_new(lines->pdata[*line]);
+    guint last = *line;
+    while (leaves_quote_open(row->str, separator)) {
+        if (++last >= MIN(lines->len, *line + MOST_LINES_IN_ROW))
+            return g_strdup(lines->pdata[*line]);
+        g_string_append_printf(row, " %s", (const char *)lines->pdata[last]);
+    }
+    *line = last;
+    return g_string_free(g_steal_pointer(&row), false);
 }
 
 const char *cell_at(const GPtrArray *cells, int column)

@@ -53,6 +53,14 @@ static const char *after_escape(const char *at)
     return at + (*at >= 0x40 && *at < 0x7f);
 }
 
+/* The ASCII form of a full-width digit, point or bracket, or 0. */
+static char narrow_form(const char *at)
+{
+    gunichar wide = *at == '\xef' ? g_utf8_get_char(at) : 0;
+    int narrow = wide > 0xff00 && wide < 0xff5f ? (int)wide - 0xfee0 : 0;
+    return (char)(narrow && strchr("0123456789.()", narrow) ? narrow : 0);
+}
+
 /* Leaves what a terminal would show. A no-break space stays only where it groups digits. */
 static void drop_invisible(char *line)
 {
@@ -67,6 +75,9 @@ static void drop_invisible(char *line)
             at++;
         } else if ((*at & 0x80) &&
                    (g_str_has_prefix(at, "\ufeff") || g_str_has_prefix(at, "\u200b"))) {
+            at += 3;
+        } else if (narrow_form(at)) {
+            *out++ = narrow_form(at);
             at += 3;
         } else if (*at == '\xc2' && at[1] == '\xa0' &&
                    !(out > line && g_ascii_isdigit(out[-1]) && g_ascii_isdigit(at[2]))) {

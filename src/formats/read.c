@@ -40,7 +40,9 @@ static Record *read_results(Reading *reading, const FoundJson *found, GError **e
     const Format *format = NULL;
     bool is_read = reading_run(reading, &format, error);
     g_autoptr(Record) record = reading->record;
-    if (!is_read || (!format && !fail_unknown(found, reading->lines, error)))
+    if (is_read && !format)
+        fail_unknown(found, reading->lines, error);
+    if (!is_read || !format)
         return NULL;
     if (found->is_cut && format->is_json)
         reading_warn(reading, "the file is cut off; this is what it holds up to there");

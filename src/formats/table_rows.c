@@ -40,6 +40,19 @@ static bool columns_are_subjects(const Table *table)
            first_with_role(table, COLUMN_PARAMETER, 0) < 0;
 }
 
+/* Names typed into a table vary in letter case and in how accents are encoded. */
+static Subject *subject_named(Reading *reading, const char *name)
+{
+    g_autofree char *normal =
+        g_str_is_ascii(name) ? NULL : g_utf8_normalize(name, -1, G_NORMALIZE_NFKC);
+    g_autofree char *key = normal ? g_utf8_casefold(normal, -1) : g_ascii_strdown(name, -1);
+    Subject *subject = reading_subject(reading, key, name);
+    if (*name && !g_str_equal(subject->name, name))
+        reading_warn(reading, "line %d: '%.40s' was taken to be '%.40s'", reading->line, name,
+                     subject->name);
+    return subject;
+}
+
 static Subject *subject_of_row(const Table *table, const GPtrArray *cells)
 {
     g_autoptr(GString) name = g_string_new("");
@@ -50,7 +63,7 @@ static Subject *subject_of_row(const Table *table, const GPtrArray *cells)
                                    role == COLUMN_NAME ? "" : table->columns[i].name,
                                    role == COLUMN_NAME ? "" : "=", cell_at(cells, i));
     }
-    Subject *subject = reading_subject(table->reading, name->str, name->str);
+    Subject *subject = subject_named(table->reading, name->str);
     for (int i = 0; subject->series->len == 0 && i < table->width; i++)
         if (table->columns[i].role == COLUMN_PARAMETER)
             facts_set(subject->parameters, table->columns[i].name, cell_at(cells, i));
@@ -144,11 +157,11 @@ void table_read(Reading *reading, const char *separators)
     table.fork = first_with_role(&table, COLUMN_FORK, 0);
     table.columns_are_subjects = columns_are_subjects(&table);
     for (guint i = shape.first_row; i <= shape.last_row; i++) {
-        const char *line = reading->lines->pdata[i];
-        g_autoptr(GPtrArray) cells = cells_split(line, shape.separator);
         reading->line = (int)i + 1;
+        g_autofree char *line = cells_take_row(reading->lines, shape.separator, &i);
+        g_autoptr(GPtrArray) cells = cells_split(line, shape.separator);
         if (g_strcmp0(line, shape.heading) != 0 && *line != '#')
-            read_row(&table, cells, i == shape.last_row);
+            read_row(&table, cells, i >= shape.last_row);
     }
     FOR_EACH (Subject, subject, reading->record->subjects)
         judge_speed_first(subject);

@@ -92,6 +92,11 @@ static Candidate candidate_for(const GPtrArray *lines, char separator)
             candidate.width =
                 MAX(candidate.width, candidate.headings ? candidate.headings->len : 0);
             g_ptr_array_add(candidate.rows, g_steal_pointer(&cells));
+        } else if (numbers == 0 && candidate.headings && cells->len > 0 &&
+                   tag_kind_of(cell_at(cells, 0)) == TAG_VERSION) {
+            /* A version whose figure is missing is still a row. */
+            candidate.first_row = candidate.rows->len == 0 ? i : candidate.first_row;
+            g_ptr_array_add(candidate.rows, g_steal_pointer(&cells));
         } else if (numbers == 0 && words > 0 && cells->len >= candidate.width &&
                    candidate.rows->len == 0 &&
                    (separator != ANY_GAPS || cells->len == candidate.width)) {
@@ -191,6 +196,25 @@ static TableColumn column_for(const Candidate *candidate, int index)
     return column;
 }
 
+/* Beside a column that tells rows apart, one that always says the same is no part of a name. */
+static void ignore_constant_names(const Candidate *candidate, GArray *columns)
+{
+    guint64 constant = 0;
+    bool is_told_apart = false;
+    for (guint i = 0; i < MIN(columns->len, 64); i++) {
+        g_autoptr(GPtrArray) cells = column_of(candidate, (int)i);
+        if (g_array_index(columns, TableColumn, i).role != COLUMN_NAME)
+            continue;
+        constant |= (guint64)(count_distinct(cells) == 1) << i;
+        is_told_apart |= count_distinct(cells) > 1;
+    }
+    /* Later rows were not examined, and may differ. */
+    bool is_all_seen = candidate->first_row + candidate->rows->len < LINES_EXAMINED / 2;
+    for (guint i = 0; is_told_apart && is_all_seen && i < MIN(columns->len, 64); i++)
+        if (constant >> i & 1)
+            g_array_index(columns, TableColumn, i).role = COLUMN_IGNORED;
+}
+
 static bool is_table(const Candidate *candidate, const Reading *reading)
 {
     if (candidate->headings)
@@ -249,6 +273,7 @@ TableShape table_shape_find(const Reading *reading, const char *separators)
             TableColumn column = column_for(&best, (int)i);
             g_array_append_val(shape.columns, column);
         }
+        ignore_constant_names(&best, shape.columns);
     }
     candidate_clear(&best);
     return shape;

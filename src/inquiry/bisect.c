@@ -18,7 +18,7 @@ typedef struct {
     int *brackets;      /* searched so far */
 } Hunt;
 
-static bool search_bracket(const Hunt *hunt, int low, int high, double gap, GError **error);
+static bool search_bracket(const Hunt *hunt, int first, int last, double gap, GError **error);
 static bool search_line(Hunt *hunt, int stops, GError **error);
 
 static const char *label_at(const Hunt *hunt, int place)

@@ -73,6 +73,8 @@ static bool pick_extremes(Screen *screen, Indexes *values, bool has_time, Sweep 
     for (size_t i = 0; i < values->count; i++)
         if (i < FINALISTS || i + FINALISTS >= values->count)
             indexes_add(&finalists, values->at[i]);
+    if (!finalists.at)
+        return true;
     for (int round = 0; has_time && round < FINAL_ROUNDS; round++)
         if (!run_pass(screen, &finalists, error))
             return false;

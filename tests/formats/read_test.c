@@ -85,6 +85,21 @@ TEST(every_format_reads_the_same_however_it_was_pasted)
     }
 }
 
+TEST(a_table_reads_the_same_however_it_was_typed)
+{
+    static const char *const tables[] = {
+        "name,TIME (MS)\ncafé,1\ncafé,3\nb,5\nb,5\n",
+        "NAME,TIME_MS\ncafé,1\nCAFÉ,3\nb,5\nb,5\n",
+        "NAME,TIME MS\ncafé,1\ncafe\u0301,3\nb,5\nb,5\n",
+        "name,host,time（ms）\ncafé,here,１\ncafé,here,３\nb,here,５\nb,here,５\n",
+        "name,time_ms,notes\ncafé,1,\"cold\nb,7\"\ncafé,3,x\nb,5,y\nb,5,z\n",
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        assert_reads(&(Expected){tables[i], 2, "café", "ms", 2, 2}, tables[i], strlen(tables[i]));
+    const char *history = "version,time_ms\nv1.0,oops\nv1.1,1\nv1.2,2\nv1.3,3\n";
+    assert_reads(&(Expected){history, 1, "file", "ms", 3, 2}, history, strlen(history));
+}
+
 TEST(perf_counts_follow_the_locale_and_hybrid_rows_are_not_added)
 {
     g_autofree char *text = sample_text("perf.txt");

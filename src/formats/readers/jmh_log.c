@@ -96,9 +96,8 @@ static void read_line(Log *log, const char *line)
         text_set(&log->pending, is_read ? "" : line);
     } else if (*line == '#') {
         read_setting(log, line);
-    } else if (log->has_header && g_str_has_suffix(line, "<failure>")) {
-        text_set(&log->pending, "");
-    } else if (*log->pending && read_score(log, log->pending, line)) {
+    } else if ((log->has_header && g_str_has_suffix(line, "<failure>")) ||
+               (*log->pending && read_score(log, log->pending, line))) {
         text_set(&log->pending, "");
     }
     if (log->has_header &&
