@@ -131,7 +131,7 @@ char *command_with(const char *command, const char *placeholder, const char *tex
         if (*at == '\\' && *quote != '\'' && at[1])
             g_string_append_c(filled, *at++);
         else if (*at == *quote || (!*quote && strchr("'\"", *at)))
-            *quote = *quote ? '\0' : *at;
+            *quote = (char)(*quote ? '\0' : *at);
         g_string_append_c(filled, *at);
     }
     return g_string_free(filled, false);

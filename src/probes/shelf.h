@@ -38,6 +38,6 @@ void shelf_free(Shelf *shelf);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shelf, shelf_free)
 
 /* Appends the Program that runs that version to a list. */
-Program *shelf_add_program(Shelf *shelf, int version, GPtrArray *programs, GError **error);
+Program *shelf_add_program(Shelf *shelf, int index, GPtrArray *programs, GError **error);
 /* Fills in what git knows of a step. */
 void shelf_describe(const Shelf *shelf, Step *step);

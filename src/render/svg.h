@@ -8,5 +8,5 @@ void svg_flames(GString *out, const Evidence *flames);
 
 /* Up to this many series (Series) of one unit can be told apart. */
 enum { SVG_COLOURS = 6 };
-void svg_runs_in_order(GString *out, const GPtrArray *series);
-void svg_distributions(GString *out, const GPtrArray *series);
+void svg_runs_in_order(GString *out, const GPtrArray *list);
+void svg_distributions(GString *out, const GPtrArray *list);

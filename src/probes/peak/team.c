@@ -144,7 +144,7 @@ void team_measure(const Topology *topology, int cores, bool with_memory, GPtrArr
         memory++;
     pthread_barrier_t barrier;
     pthread_barrier_init(&barrier, NULL, (unsigned)cores);
-    g_autofree Worker *workers = g_new(Worker, (size_t)cores);
+    g_autofree Worker *workers = g_new0(Worker, (size_t)MAX(cores, 1));
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
     for (int core = 0; core < cores; core++) {
         workers[core] =

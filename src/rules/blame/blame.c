@@ -98,7 +98,7 @@ static bool is_spread(const Blame *blame, const Code *const code[SIDES])
 Blame blame_in(const Attribution *attribution, const CostGraph *graph)
 {
     Blame blame = {graph, graph ? trail_of_growth(graph) : g_ptr_array_new(), .share = NAN};
-    if (blame.trail->len == 0)
+    if (!graph || blame.trail->len == 0)
         return blame;
     blame.landing = at(&blame, (int)blame.trail->len - 1);
     if (is_spread(&blame, attribution->code)) {

@@ -107,8 +107,8 @@ static void check_contrast(Case *c, const Contrast *contrast)
         return;
     describe(c, finding, names[SLOW],
              ask_sweep(c, moving(c, contrast->slow, names[SLOW], 0), log(contrast->factor) / 3));
-    text_append(&finding->detail, loops[SLOW]->end > 0 ? " (%d in the faster)" : "",
-                (int)fmod(loops[FAST]->address, LINE));
+    if (loops[SLOW]->end > 0)
+        text_append(&finding->detail, " (%d in the faster)", (int)fmod(loops[FAST]->address, LINE));
     double share = finding_figure(finding, "share");
     if (share >= 0.75)
         text_set(&finding->meaning,

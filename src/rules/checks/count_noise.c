@@ -11,7 +11,9 @@ static void show_swaying_test(Finding *finding, const Sheet *sheet, int row)
     for (int test = 0; test < sheet->tests && !sheet->is_relative && sheet->tests > 1; test++) {
         for (int build = 1; build < (int)sheet->builds->len; build++) {
             const Tally *base = sheet_cell(sheet, test, 0), *own = sheet_cell(sheet, test, build);
-            double least = base && own ? fmin(base->counts.at[row], own->counts.at[row]) : 0;
+            if (!base || !own || !base->counts.at || !own->counts.at)
+                continue;
+            double least = fmin(base->counts.at[row], own->counts.at[row]);
             double ratio =
                 least >= 0.01 ? fmax(base->counts.at[row], own->counts.at[row]) / least : 0;
             if (ratio > most) {
