@@ -98,6 +98,8 @@ static double noise_around_one_step(const Numbers *values, const Numbers *smooth
 
 static double drift_of(const Numbers *smooth, const GArray *stretches, double least_step)
 {
+    if (!smooth->at)
+        return 0;
     g_auto(Numbers) places = {0};
     for (size_t i = 0; i < smooth->count; i++)
         numbers_add(&places, (double)i);
@@ -145,7 +147,7 @@ Phases phases_of(const Numbers *logs, double least_step)
         logs->count >= FEWEST_FOR_PHASES ? drift_of(&smooth, stretches, phases.least_step) : 0;
 
     indexes_add(&phases.starts, 0);
-    for (guint s = 1; phases.drift == 0 && s < stretches->len; s++) {
+    for (guint s = 1; phases.drift == 0 && blocks.count > 0 && s < stretches->len; s++) {
         const Stretch *stretch = &g_array_index(stretches, Stretch, s);
         size_t earliest = (size_t)phases.starts.at[s - 1] + 1;
         size_t from = MAX(earliest, (stretch->start - 1) * logs->count / blocks.count);

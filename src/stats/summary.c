@@ -167,7 +167,7 @@ Numbers histogram(const Numbers *values, double from, double to, size_t bins)
     while (heights.count < bins)
         numbers_add(&heights, 0);
     double tallest = 1;
-    for (size_t i = 0; i < values->count; i++) {
+    for (size_t i = 0; bins > 0 && i < values->count; i++) {
         double place = (values->at[i] - from) / (to - from) * (double)bins;
         tallest = fmax(
             tallest, ++heights.at[isfinite(place) ? (size_t)CLAMP(place, 0, (double)bins - 1) : 0]);

@@ -65,6 +65,7 @@ TEST(it_stops_when_sure_and_shuffles_each_round)
 {
     g_auto(FakeLab) fake = fake_lab(1, 0.02, 0.03);
     g_autoptr(Record) record = fake_measure(&fake, JOB_TIME, 2);
+    g_assert_cmpint(record_subject_count(record), ==, 2);
     g_assert_cmpfloat(fake.clock, <, 1.2);
     int second_first = 0;
     for (size_t i = 0; i < fake.order.count; i += 2) {

@@ -59,7 +59,7 @@ static void check(Case *c, const Contrast *contrast)
     Finding *finding = case_report(
         c, OUTCOME_LIKELY, "no more instructions (%s) take %s the processor time",
         spell_change(attribution->work_factor).text, spell_ratio(attribution->cpu_factor).text);
-    if (blame.culprit) {
+    if (blame.culprit && blame.landing) {
         text_append(&finding->headline, ", in %s", function_in_words(blame.landing->name).text);
         show_blame(finding, attribution, &blame);
     }

@@ -59,8 +59,9 @@ static void show_tests(Finding *finding, const Sheet *sheet, Swing swing)
         for (int test = 0; test < sheet->tests; test++) {
             const Tally *before = sheet_cell(sheet, test, swing.from),
                         *after = sheet_cell(sheet, test, swing.to);
-            double ratio =
-                before && after ? after->counts.at[swing.row] / before->counts.at[swing.row] : NAN;
+            if (!before || !after)
+                continue;
+            double ratio = after->counts.at[swing.row] / before->counts.at[swing.row];
             if ((test == swing.test) == (pass == 0) && isfinite(ratio) &&
                 fabs(ratio - 1) >= sheet->margin)
                 evidence_row(table, before->key, spell_change(ratio).text, NULL);

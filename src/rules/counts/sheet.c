@@ -110,8 +110,9 @@ Swing swing_between(const Sheet *sheet, int row, int from, int to)
     for (int test = 0; test < sheet->tests; test++) {
         const Tally *before = sheet_cell(sheet, test, from), *after = sheet_cell(sheet, test, to),
                     *first = sheet_cell(sheet, test, 0);
-        double change =
-            before && after && first ? after->counts.at[row] - before->counts.at[row] : NAN;
+        if (!before || !after || !first)
+            continue;
+        double change = after->counts.at[row] - before->counts.at[row];
         if (!isfinite(change))
             continue;
         double scale = sheet->is_relative ? 1 : fmax(before->counts.at[ROW_IR], 1);

@@ -128,7 +128,7 @@ Finding *check_cure(Case *c, const JitCase *jit, const Event *event, const char 
     finding_set_figure(finding, "share",
                        isnan(left) ? NAN : fmin(1, 1 - log(left) / log(turn->factor)));
     show_event(finding, jit, event);
-    if (courses->len > 0) {
+    if (series && courses->len > 0) {
         const Course *cured = courses->pdata[0];
         Evidence *plot = evidence_plot(finding->evidence, &cured->values, series->unit, "");
         text_printf(&plot->caption, "with %s the step of %s becomes %s", options,

@@ -6,7 +6,7 @@
 #define SERIES_JOBS (IN_JOB(JOB_READ) | IN_JOB(JOB_EXPLAIN) | IN_JOB(JOB_TIME))
 
 /* The subject's series (borrowed) whose order means something. */
-GPtrArray *series_in_order(const Case *c, int subject);
+GPtrArray *series_in_order(const Case *c, int id);
 
 /* Looks for a shape in each of them, and calls `report` where it is more than chance. Otherwise it
  * says what is ruled out or could not be checked. */
