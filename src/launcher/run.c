@@ -1,5 +1,6 @@
 #include "launcher/run.h"
 
+#include "launcher/affinity.h"
 #include "launcher/clock.h"
 #include "launcher/leftovers.h"
 
@@ -69,6 +70,7 @@ static void close_counter(int counter, CounterReading *reading)
 /* Runs between vfork and exec, so it makes only system calls. */
 static _Noreturn void become(const Order *order, volatile int *start_error)
 {
+    affinity_release();
     if (order->request.own_group)
         setpgid(0, 0);
     if (order->request.fixed_addresses)
@@ -101,6 +103,7 @@ void run_once(const Order *order, LaunchResult *result)
     for (uint32_t i = 0; i < LAUNCH_COUNTERS; i++)
         counters[i] = i < request->counter_count ? open_counter(request->counters[i]) : -1;
     set_alarm(request->timeout);
+    affinity_hold();
 
     result->started = monotonic_seconds();
     pid_t child = start(order, &result->start_error);
@@ -112,6 +115,8 @@ void run_once(const Order *order, LaunchResult *result)
     }
     result->wall = monotonic_seconds() - result->started;
 
+    affinity_release();
+    affinity_note_run(result->wall);
     set_alarm(0);
     result->timed_out = stopped_by == SIGALRM && WIFSIGNALED(result->wait_status);
     for (int i = 0; i < LAUNCH_COUNTERS; i++)

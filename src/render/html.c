@@ -23,7 +23,7 @@ static const char STYLE[] =
     "0}figcaption,footer,table{font-size:.88rem}.wide,pre{overflow-x:auto;overflow-wrap:normal}pre{"
     "font-size:.8rem;margin:.4rem 0}"
     "table{border-collapse:collapse}td,th{padding:.1rem .9rem .1rem "
-    "0;text-align:left;white-space:nowrap}tr+tr{border-top:1px solid var(--line)}"
+    "0;text-align:left;white-space:pre}tr+tr{border-top:1px solid var(--line)}"
     "dl{display:grid;grid-template-columns:max-content 1fr;gap:.2rem .8rem;margin:.5rem "
     "0}dd{margin:0;min-width:0}"
     "svg{display:block;width:100%;max-width:36rem}text{font-size:11px;fill:var(--dim)}.name{fill:"

@@ -132,7 +132,7 @@ static void add_diagnosis(Case *c, const Comparison *comparison, char **answer)
     if (lead && differs && lead->rank != RANK_INVALID && *lead->function)
         text_append(answer, " Look at %s.", lead->function);
     else if (lead && !differs)
-        text_append(answer, " Read what follows before you rely on that.");
+        text_append(answer, " But %s.", lead->headline);
     else if (!lead && differs)
         text_append(answer, " The cause was not found.");
     else if (!report_found(c->report, NULL) && !c->record->interrupted)

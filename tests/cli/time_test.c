@@ -110,3 +110,13 @@ TEST(wrong_usage_exits_with_two)
         ASSERT_CONTAINS(shell->err, "see: benchwhy help");
     }
 }
+
+TEST(very_short_runs_may_still_use_every_processor)
+{
+    g_autoptr(Shell) shell = shell_new();
+    shell_run(shell, 0,
+              "cc -O2 -static -nostdlib $SOURCE/bench/only_exits.c -o brief && benchwhy time -r 40 "
+              "--show-output "
+              "-N ./brief ./brief ./brief ./brief ./brief nproc | grep -xE '[0-9]+' | sort -u | "
+              "cmp - <(nproc)");
+}

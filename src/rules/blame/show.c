@@ -37,7 +37,7 @@ static void add_row(Evidence *table, const Attribution *attribution, const CostG
 {
     evidence_row(table, node->name, cost_in_words(attribution, cost[FAST], graph->unit).text,
                  cost_in_words(attribution, cost[SLOW], graph->unit).text,
-                 spell_share(growth_share(graph, cost)).text,
+                 spell_share(fmin(1, growth_share(graph, cost))).text,
                  change_in_a_word(change_of(attribution->code, node)), NULL);
 }
 

@@ -1,0 +1,8 @@
+/* Waking another processor costs tens of microseconds, which is much of a very short run. So while
+ * runs are that short, the launcher stays on one. The command is never held to it. */
+#pragma once
+
+void affinity_hold(void);
+/* Makes only a system call, so the child may use it between vfork and exec. */
+void affinity_release(void);
+void affinity_note_run(double seconds);
