@@ -36,7 +36,7 @@ static bool can_take(Move step, const Record *record, double left, GError **erro
 {
     if (!step.probe)
         return FAIL(error, "this command does not measure that");
-    return step.probe->essential || step.cost <= left ||
+    return step.probe->essential || step.cost <= fmax(0, left) ||
            FAIL(error, "%s needs about %.0f s more; try --budget %.0f", step.probe->doing,
                 ceil(step.cost), 10 * ceil((record->budget - left + 2 * step.cost) / 10));
 }

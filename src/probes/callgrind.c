@@ -9,6 +9,9 @@
 
 double counting_seconds(const Record *record, int subject)
 {
+    /* Failing is free, and its reason is more use than advice to raise the budget. */
+    if (!valgrind_is_there(NULL))
+        return 0;
     const double start_up = 0.4, slowdown = 30;
     return start_up + slowdown * record_typical(record, subject, "user") +
            record_typical(record, subject, "wall");

@@ -70,3 +70,14 @@ TEST(a_missing_program_is_named)
     shell_run(shell, 1, "benchwhy explain ./nonesuch");
     g_assert_cmpstr(shell->err, ==, "benchwhy: cannot run ./nonesuch: no such file\n");
 }
+
+TEST(a_missing_valgrind_is_named_even_when_the_budget_is_spent)
+{
+    g_autoptr(Shell) shell = shell_new();
+    shell_run(
+        shell, 0,
+        "cc -O2 -g $SOURCE/examples/lookup.c -o old && cc -O2 -g -DBROKEN "
+        "$SOURCE/examples/lookup.c -o new && "
+        "tool=$(command -v benchwhy) && PATH=/nowhere $tool explain --budget 0 --json ./old ./new");
+    ASSERT_CONTAINS(shell->out, "need valgrind");
+}

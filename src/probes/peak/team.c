@@ -116,9 +116,8 @@ static void *work(void *data)
     return NULL;
 }
 
-static void gather(const Worker *workers, int cores, GPtrArray *list)
+static void gather(const GArray *tasks, const Worker *workers, int cores, GPtrArray *list)
 {
-    const GArray *tasks = workers->tasks;
     for (guint t = 0; t < tasks->len; t++) {
         Series *series = series_add(list, g_array_index(tasks, Task, t).name,
                                     g_array_index(tasks, Task, t).unit);
@@ -144,7 +143,7 @@ void team_measure(const Topology *topology, int cores, bool with_memory, GPtrArr
         memory++;
     pthread_barrier_t barrier;
     pthread_barrier_init(&barrier, NULL, (unsigned)cores);
-    g_autofree Worker *workers = g_new0(Worker, (size_t)MAX(cores, 1));
+    g_autofree Worker *workers = g_new0(Worker, (size_t)cores);
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
     for (int core = 0; core < cores; core++) {
         workers[core] =
@@ -156,7 +155,7 @@ void team_measure(const Topology *topology, int cores, bool with_memory, GPtrArr
     FOR_EACH (GThread, thread, threads)
         g_thread_join(thread);
     pthread_barrier_destroy(&barrier);
-    gather(workers, cores, series);
+    gather(tasks, workers, cores, series);
     for (int core = 0; core < cores; core++)
         numbers_clear(&workers[core].rates);
 }
