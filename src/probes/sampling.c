@@ -10,9 +10,9 @@
 #include <math.h>
 #include <unistd.h>
 
-enum { ENOUGH_SAMPLES = 3000 };
+enum { ENOUGH_SAMPLES = 3000, ENOUGH_FOR_PHASES = 700 };
 /* Odd, so that samples do not fall in step with the program's own rhythms. */
-static const double SHORTEST_PERIOD = 251e-6;
+static const double SHORTEST_PERIOD = 251e-6, GENTLE_PERIOD = 2003e-6;
 
 typedef struct {
     Workbench *bench;
@@ -24,6 +24,22 @@ typedef struct {
     Profile *profile;
     ProfileBuilder *builder;
 } Session;
+
+/* The iterations that a sampled run prints are used as timings, so they must hardly be slowed. */
+static bool wants_gentle_sampling(const Record *record, int subject)
+{
+    return record_subject(record, subject)->iterations->len > 0 &&
+           record_typical(record, subject, "cpu") >= 1;
+}
+
+static double period_for(const Record *record, int subject)
+{
+    double cpu = record_typical(record, subject, "cpu");
+    double shortest = wants_gentle_sampling(record, subject)
+                          ? fmin(GENTLE_PERIOD, 0.9 * cpu / ENOUGH_FOR_PHASES)
+                          : SHORTEST_PERIOD;
+    return fmax(shortest, cpu / ENOUGH_SAMPLES);
+}
 
 static bool sample_run(const Session *session, GError **error)
 {
@@ -61,13 +77,15 @@ static bool sample_run(const Session *session, GError **error)
 static bool sample_runs(const Session *session, double seconds, GError **error)
 {
     const Profile *profile = session->profile;
+    size_t enough = wants_gentle_sampling(session->record, session->subject) ? ENOUGH_FOR_PHASES
+                                                                             : ENOUGH_SAMPLES;
     double start = monotonic_seconds();
     for (int tries = 1;; tries++) {
         if (!sample_run(session, error))
             return false;
         if (!session->perf && profile->sample_frames.count == 0 && tries >= 100)
             break;
-        if (profile->sample_frames.count >= ENOUGH_SAMPLES ||
+        if (profile->sample_frames.count >= enough ||
             (monotonic_seconds() - start) * (tries + 1) / tries > seconds)
             break;
     }
@@ -87,7 +105,7 @@ Profile *sample_subject(Workbench *bench, const Record *record, int subject, con
     g_autofree char *spool_path = workbench_scratch_path(bench, "spool", error);
     if (!spool_path)
         return NULL;
-    double period = fmax(SHORTEST_PERIOD, record_typical(record, subject, "cpu") / ENOUGH_SAMPLES);
+    double period = period_for(record, subject);
     bool needs_perf = g_str_equal(bench->sampler, "perf");
     g_autoptr(PerfSampler) perf = g_str_equal(bench->sampler, "timer")
                                       ? NULL

@@ -53,6 +53,15 @@ TEST(a_renamed_function_is_not_the_growth)
     assert_blames(record, "slower-function", OUTCOME_LIKELY, "emit");
 }
 
+TEST(a_helper_with_many_callers_outweighs_a_smaller_single_path)
+{
+    g_autoptr(Record) record = record_of_pair(8);
+    give_profile(record, 0, "main 2800\nmain;a;bind 100\nmain;count 100");
+    give_profile(record, 1,
+                 "main 400\nmain;a;bind 500\nmain;b;bind 500\nmain;c;bind 500\nmain;count 1100");
+    assert_blames(record, "slower-function", OUTCOME_LIKELY, "bind");
+}
+
 TEST(the_one_changed_neighbour_is_blamed)
 {
     g_autoptr(Record) record = record_of_pair(3);

@@ -46,12 +46,17 @@ static bool leads_back(const CostGraph *graph, const Node *node, GPtrArray *trai
     return false;
 }
 
+static bool is_no_mere_renaming(const CostGraph *graph, const Node *node)
+{
+    return node->total[FAST] > 0 || growth(node->self) > 2 * graph->root->total[FAST];
+}
+
 /* A helper that many call can hold the growth although no one path to it does. */
 static Node *shared_helper(const CostGraph *graph)
 {
     Node *best = NULL;
     FOR_EACH (Node, node, graph->nodes)
-        if (node->total[FAST] > 0 && node->kind != CODE_KERNEL &&
+        if (is_no_mere_renaming(graph, node) && node->kind != CODE_KERNEL &&
             growth_share(graph, node->self) > CLEAR_PART && grew_clearly(graph, node->self) &&
             (!best || growth(node->self) > growth(best->self)))
             best = node;
@@ -92,8 +97,8 @@ GPtrArray *trail_of_growth(const CostGraph *graph)
         }
         last = trail->pdata[trail->len - 1];
     }
-    Node *helper = growth_share(graph, last->self) > CLEAR_PART ? NULL : shared_helper(graph);
-    if (helper)
+    Node *helper = shared_helper(graph);
+    if (helper && growth(helper->self) > growth(last->self))
         climb_from(helper, trail);
     return trail;
 }
