@@ -30,6 +30,13 @@ Turning turning_new(void)
     return (Turning){{.variables = variables}, variables, NULL};
 }
 
+void turning_extend_variable(Turning *turning, const char *name, const char *joint,
+                             const char *value)
+{
+    const char *old = g_getenv(name);
+    texts_add(turning->variables, "%s=%s%s%s", name, old ? old : "", old ? joint : "", value);
+}
+
 void turning_clear(Turning *turning)
 {
     g_ptr_array_unref(turning->variables);

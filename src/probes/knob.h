@@ -26,6 +26,10 @@ Turning turning_new(void);
 void turning_clear(Turning *turning);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Turning, turning_clear)
 
+/* Sets a variable to the user's own value, if there is one, and then this. */
+void turning_extend_variable(Turning *turning, const char *name, const char *joint,
+                             const char *value);
+
 /* Adds one knob's part to the turning. */
 bool knob_turn(Workbench *bench, const Record *record, const Arm *arm, Turning *turning,
                GError **error);

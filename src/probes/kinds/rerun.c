@@ -11,15 +11,13 @@ static double cost(const Record *record, int subject, const char *key G_GNUC_UNU
 static bool observe(Lab *lab, Record *record, int subject, const char *key, double seconds,
                     GError **error)
 {
-    /* This variable, unlike JAVA_TOOL_OPTIONS, overrides the command line. */
-    g_autofree char *setting = g_strconcat("_JAVA_OPTIONS=", key, NULL);
     g_autoptr(Rerun) rerun = object_new(&rerun_schema);
     double began = lab->now(lab);
     for (int count = 0; count == 0 || (count < MOST_RUNS &&
                                        (lab->now(lab) - began) * (count + 1) / count < seconds / 2);
          count++) {
         g_auto(Run) run = {0};
-        if (!lab->run_arm(lab, record, &(Arm){subject, "variable", 1, setting}, &run, error))
+        if (!lab->run_arm(lab, record, &(Arm){subject, "jvm-options", 1, key}, &run, error))
             return false;
         g_autoptr(GPtrArray) figures = run_figures(&run, lab->captures);
         FOR_EACH (const Series, figure, figures)

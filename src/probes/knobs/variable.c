@@ -5,10 +5,8 @@ static bool turn(Workbench *bench G_GNUC_UNUSED, const Record *record G_GNUC_UNU
                  Turning *turning, GError **error G_GNUC_UNUSED)
 {
     g_auto(GStrv) parts = g_strsplit(arm->argument, "=", 2);
-    const char *old = g_getenv(parts[0]),
-               *joint = g_str_equal(parts[0], "GLIBC_TUNABLES") ? ":" : " ";
-    texts_add(turning->variables, "%s=%s%s%s", parts[0], old ? old : "", old ? joint : "",
-              parts[1]);
+    turning_extend_variable(turning, parts[0], g_str_equal(parts[0], "GLIBC_TUNABLES") ? ":" : " ",
+                            parts[1]);
     return true;
 }
 
