@@ -153,10 +153,13 @@ const char *unit_in_label(const char *label, const char *end, char unit[UNIT_SIZ
                has_per ? "/" : "", (int)(stop - start), start);
     static const char *const also_words[] = {"min", "Min", "MIN", "h", "hour", "second", "b", NULL};
     bool is_marked = is_bracketed || (above > label && above[-1] == '_');
-    /* A heading in capitals: "TIME (MS)", "PARSE_MS", "PARSE MS". */
-    bool is_shouted = above > label && !strpbrk(unit, G_CSET_a_2_z) &&
-                      (is_marked || strcspn(label, G_CSET_a_2_z) >= (size_t)(end - label));
-    for (char *at = unit; is_shouted && *at && unit_parse(unit).dimension == DIMENSION_TIME; at++)
+    /* A heading with capitals: "TIME (MS)", "PARSE_MS", "PARSE MS", "Parse Ms". */
+    bool is_shouted =
+        above > label && (is_marked || g_str_equal(unit, "Ms") || g_str_equal(unit, "Ns") ||
+                          strcspn(label, G_CSET_a_2_z) >= (size_t)(end - label));
+    for (char *at = unit;
+         is_shouted && *at && strlen(unit) <= 2 && unit_parse(unit).dimension == DIMENSION_TIME;
+         at++)
         *at = g_ascii_tolower(*at);
     Dimension dimension;
     if (!is_wanted(unit, true, &dimension) || (strlen(unit) == 1 && !is_marked) ||

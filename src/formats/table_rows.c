@@ -46,6 +46,8 @@ static Subject *subject_named(Reading *reading, const char *name)
     g_autofree char *normal =
         g_str_is_ascii(name) ? NULL : g_utf8_normalize(name, -1, G_NORMALIZE_NFKC);
     g_autofree char *key = normal ? g_utf8_casefold(normal, -1) : g_ascii_strdown(name, -1);
+    if (strlen(key) > 1 && g_str_has_suffix(key, "."))
+        key[strlen(key) - 1] = '\0';
     Subject *subject = reading_subject(reading, key, name);
     if (*name && !g_str_equal(subject->name, name))
         reading_warn(reading, "line %d: '%.40s' was taken to be '%.40s'", reading->line, name,
@@ -163,6 +165,10 @@ void table_read(Reading *reading, const char *separators)
         if (g_strcmp0(line, shape.heading) != 0 && *line != '#')
             read_row(&table, cells, i >= shape.last_row);
     }
-    FOR_EACH (Subject, subject, reading->record->subjects)
+    FOR_EACH (Subject, subject, reading->record->subjects) {
+        /* In the order of the columns, even if the first row lacked a figure. */
+        for (int i = table.width; i-- > 0;)
+            subject_judge(subject, table.columns[i].name);
         judge_speed_first(subject);
+    }
 }

@@ -75,6 +75,48 @@ static guint usual_width(const GPtrArray *lines, char separator)
     return best;
 }
 
+/* A line with no number, under the headings: a row whose figures are missing, or a later heading?
+ */
+static bool lacks_its_figures(const GPtrArray *lines, guint place, const GPtrArray *cells,
+                              char separator)
+{
+    if (cells->len == 0 || !*cell_at(cells, 0) || cell_is_blank(cell_at(cells, 0)))
+        return false;
+    if (tag_kind_of(cell_at(cells, 0)) == TAG_VERSION ||
+        (cells->len > 1 && cell_is_blank(cell_at(cells, (int)cells->len - 1))))
+        return true;
+    for (guint i = place + 1; i < MIN(lines->len, place + LINES_EXAMINED / 10); i++) {
+        g_autoptr(GPtrArray) later = cells_split(lines->pdata[i], separator);
+        guint words = 0;
+        bool has_units = false;
+        if (g_str_equal(cell_at(later, 0), cell_at(cells, 0)) &&
+            count_numbers(later, &words, &has_units) > 0)
+            return true;
+    }
+    return false;
+}
+
+/* Moves a row that holds only units into the headings above it. */
+static bool take_units(GPtrArray *headings, const GPtrArray *cells)
+{
+    g_autoptr(GPtrArray) units = texts_new();
+    guint found = 0;
+    FOR_EACH (const char, cell, cells) {
+        cell += strspn(cell, "([");
+        texts_add(units, "%.*s", (int)strcspn(cell, ")]"), cell);
+        const char *unit = units->pdata[cell_index];
+        if (cell_is_blank(unit))
+            continue;
+        if (unit_parse(unit).dimension == DIMENSION_OTHER || g_ascii_strcasecmp(unit, "min") == 0)
+            return false;
+        found++;
+    }
+    for (guint i = 0; i < MIN(headings->len, units->len); i++)
+        if (!cell_is_blank(units->pdata[i]))
+            text_append((char **)&headings->pdata[i], " (%s)", (const char *)units->pdata[i]);
+    return found > 0;
+}
+
 static Candidate candidate_for(const GPtrArray *lines, char separator)
 {
     Candidate candidate = {
@@ -92,9 +134,11 @@ static Candidate candidate_for(const GPtrArray *lines, char separator)
             candidate.width =
                 MAX(candidate.width, candidate.headings ? candidate.headings->len : 0);
             g_ptr_array_add(candidate.rows, g_steal_pointer(&cells));
-        } else if (numbers == 0 && candidate.headings && cells->len > 0 &&
-                   tag_kind_of(cell_at(cells, 0)) == TAG_VERSION) {
-            /* A version whose figure is missing is still a row. */
+        } else if (numbers == 0 && candidate.headings && candidate.rows->len == 0 &&
+                   take_units(candidate.headings, cells)) {
+            continue;
+        } else if (numbers == 0 && candidate.headings &&
+                   lacks_its_figures(lines, i, cells, separator)) {
             candidate.first_row = candidate.rows->len == 0 ? i : candidate.first_row;
             g_ptr_array_add(candidate.rows, g_steal_pointer(&cells));
         } else if (numbers == 0 && words > 0 && cells->len >= candidate.width &&

@@ -91,6 +91,10 @@ TEST(a_table_reads_the_same_however_it_was_typed)
         "name,TIME (MS)\ncafé,1\ncafé,3\nb,5\nb,5\n",
         "NAME,TIME_MS\ncafé,1\nCAFÉ,3\nb,5\nb,5\n",
         "NAME,TIME MS\ncafé,1\ncafe\u0301,3\nb,5\nb,5\n",
+        "Name,Time Ms\ncafé,1\ncafé.,3\nb,5\nb,5\n",
+        "name,time\n,ms\ncafé,1\ncafé,3\nb,5\nb,5\n",
+        "name,time_ms\ncafé,#DIV/0!\ncafé,1\ncafé,3\nb,5\nb,5\n",
+        "name,a_ms,b_ms\ncafé,,9\ncafé,1,9\ncafé,3,9\nb,5,9\n",
         "name,host,time（ms）\ncafé,here,１\ncafé,here,３\nb,here,５\nb,here,５\n",
         "name,time_ms,notes\ncafé,1,\"cold\nb,7\"\ncafé,3,x\nb,5,y\nb,5,z\n",
     };
