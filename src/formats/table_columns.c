@@ -113,7 +113,8 @@ static void ignore_constant_names(const GPtrArray *rows, GArray *columns)
             g_array_index(columns, TableColumn, i).role = COLUMN_IGNORED;
 }
 
-GArray *table_columns_of(const GPtrArray *headings, const GPtrArray *rows, guint width, bool has_every_row)
+GArray *table_columns_of(const GPtrArray *headings, const GPtrArray *rows, guint width,
+                         bool has_every_row)
 {
     GArray *columns = g_array_new(false, false, sizeof(TableColumn));
     for (guint i = 0; i < width; i++) {

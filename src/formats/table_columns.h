@@ -4,7 +4,8 @@
 #include "formats/table_shape.h"
 
 /* Of TableColumn. `headings` may be NULL, and `rows` are lists of cells. */
-GArray *table_columns_of(const GPtrArray *headings, const GPtrArray *rows, guint width, bool has_every_row);
+GArray *table_columns_of(const GPtrArray *headings, const GPtrArray *rows, guint width,
+                         bool has_every_row);
 
 /* Whether the first column merely counts the rows. */
 bool table_rows_are_numbered(const GPtrArray *rows);

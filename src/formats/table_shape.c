@@ -204,7 +204,8 @@ TableShape table_shape_find(const Reading *reading, const char *separators)
     TableShape shape = {best.separator, best.first_row, 0, best.heading, NULL};
     if (best.rows) {
         shape.last_row = last_row_of(reading->lines, &best);
-        shape.columns = table_columns_of(best.headings, best.rows, best.width, shape.last_row < LINES_EXAMINED);
+        shape.columns =
+            table_columns_of(best.headings, best.rows, best.width, shape.last_row < LINES_EXAMINED);
     }
     candidate_clear(&best);
     return shape;
