@@ -35,6 +35,9 @@ TEST(without_counts_changed_code_makes_it_only_likely)
 {
     g_autoptr(Record) record = broken_cache();
     assert_blames(record, "more-work", OUTCOME_LIKELY, "lookup");
+    g_autoptr(Report) report = diagnose(record, NULL);
+    FOR_EACH (const Finding, finding, report->findings)
+        g_assert_false(g_str_has_suffix(finding->rule, "-placement"));
 }
 
 TEST(with_nothing_changed_and_no_counts_only_the_place_is_known)

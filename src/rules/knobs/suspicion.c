@@ -9,9 +9,21 @@
 
 #include <math.h>
 
+/* Without counts: changed code now calls something that all but never ran before. Where that lies
+ * in memory may move the gap a little, but is not its cause. */
+static bool looks_like_new_work(const Attribution *attribution)
+{
+    if (!isnan(attribution->work_factor) || !attribution->time)
+        return false;
+    g_auto(Blame) blame = blame_in(attribution, attribution->time);
+    return blame.by_change && blame.landing &&
+           blame.landing->total[FAST] < 0.02 * blame.landing->total[SLOW];
+}
+
 bool gap_may_be_stalls(const Attribution *attribution, const Case *c)
 {
-    return is_processor_bound(attribution, c) && !(work_share(attribution) >= 0.7);
+    return is_processor_bound(attribution, c) && !(work_share(attribution) >= 0.7) &&
+           !looks_like_new_work(attribution);
 }
 
 void functions_of_gap(const Attribution *attribution, const char *names[SIDES])
