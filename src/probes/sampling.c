@@ -10,7 +10,7 @@
 #include <math.h>
 #include <unistd.h>
 
-enum { ENOUGH_SAMPLES = 3000, ENOUGH_FOR_PHASES = 700 };
+enum { ENOUGH_SAMPLES = 3000, ENOUGH_FOR_PHASES = 700, TOO_FEW_SAMPLES = 200 };
 /* Odd, so that samples do not fall in step with the program's own rhythms. */
 static const double SHORTEST_PERIOD = 251e-6, GENTLE_PERIOD = 2003e-6;
 
@@ -85,8 +85,11 @@ static bool sample_runs(const Session *session, double seconds, GError **error)
             return false;
         if (!session->perf && profile->sample_frames.count == 0 && tries >= 100)
             break;
-        if (profile->sample_frames.count >= enough ||
-            (monotonic_seconds() - start) * (tries + 1) / tries > seconds)
+        /* One stall of the machine must not leave a profile too thin to use. */
+        double spent = monotonic_seconds() - start;
+        if (profile->sample_frames.count < TOO_FEW_SAMPLES)
+            spent = fmin(spent, tries * record_typical(session->record, session->subject, "wall"));
+        if (profile->sample_frames.count >= enough || spent * (tries + 1) / tries > seconds)
             break;
     }
     if (profile->sample_frames.count > 0)

@@ -1,3 +1,4 @@
+#include "model/observations/machine.h"
 #include "support/findings.h"
 #include "support/observations.h"
 
@@ -46,6 +47,21 @@ TEST(with_nothing_changed_and_no_counts_only_the_place_is_known)
     give_profile(record, 0, "main;a 500\nmain;b 500");
     give_profile(record, 1, "main;a 250\nmain;b 750");
     assert_blames(record, "slower-function", OUTCOME_LIKELY, "b");
+}
+
+TEST(a_crowded_machine_does_not_rule_out_more_work)
+{
+    g_autoptr(Record) record = broken_cache();
+    Machine *machine = record_find(record, &machine_schema, NO_SUBJECT, "");
+    (machine ? machine : (Machine *)record_observe(record, &machine_schema, NO_SUBJECT, ""))
+        ->others = 1.8;
+    for (int subject = 0; subject < 2; subject++) {
+        for (size_t i = 0; i < record_series(record, subject, "wall")->values.count; i++) {
+            record_series(record, subject, "wall")->values.at[i] *= 6;
+            record_series(record, subject, "involuntary-switches")->values.at[i] = 50;
+        }
+    }
+    assert_blames(record, "more-work", OUTCOME_LIKELY, "lookup");
 }
 
 TEST(a_renamed_function_is_not_the_growth)

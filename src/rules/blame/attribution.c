@@ -158,6 +158,12 @@ bool work_is_the_same(const Attribution *attribution)
     return work_share(attribution) < 0.1;
 }
 
+bool is_mostly_preempted(const Record *record, int subject)
+{
+    return record_typical(record, subject, "involuntary-switches") >
+           2 * record_typical(record, subject, "voluntary-switches");
+}
+
 bool is_processor_bound(const Attribution *attribution, const Case *c)
 {
     int fast = attribution->subjects[FAST];
@@ -166,6 +172,9 @@ bool is_processor_bound(const Attribution *attribution, const Case *c)
     double wall_factor = typical_ratio(c->record, fast, attribution->subjects[SLOW], "wall");
     if (!attribution->work_is_fixed)
         return attribution->cpu_factor > 1 + c->record->margin;
+    /* On a crowded machine, time in the queue grows with the processor time. */
+    if (is_mostly_preempted(c->record, attribution->subjects[SLOW]))
+        cpu = wall;
     return attribution->cpu_factor > 1 &&
            fmin(cpu, wall) * (attribution->cpu_factor - 1) >= 0.25 * wall * (wall_factor - 1);
 }

@@ -43,3 +43,6 @@ bool is_processor_bound(const Attribution *attribution, const Case *c);
 
 /* Asks for a subject's profile, and then for its code. Returns why one is missing, or NULL. */
 const char *ask_for_code(Case *c, int subject, const Profile **profile, const Code **code);
+
+/* Whether its time off the processor is other programs' doing, not its own. */
+bool is_mostly_preempted(const Record *record, int subject);

@@ -29,8 +29,7 @@ static Interval extra_idle_time(const Record *record, const Contrast *contrast)
 static bool was_pushed_off(const Record *record, int subject, double idle_share)
 {
     const Machine *machine = record_find(record, &machine_schema, NO_SUBJECT, "");
-    bool was_preempted = record_typical(record, subject, "involuntary-switches") >
-                         2 * record_typical(record, subject, "voluntary-switches");
+    bool was_preempted = is_mostly_preempted(record, subject);
     bool had_rivals = machine && (machine->others > 0.5 || machine->throttled > 0.01);
     return (was_preempted && had_rivals) ||
            (machine && machine->stolen > fmax(0.05, idle_share / 2));
