@@ -157,10 +157,9 @@ const char *unit_in_label(const char *label, const char *end, char unit[UNIT_SIZ
     bool is_shouted =
         above > label && (is_marked || g_str_equal(unit, "Ms") || g_str_equal(unit, "Ns") ||
                           strcspn(label, G_CSET_a_2_z) >= (size_t)(end - label));
-    for (char *at = unit;
-         is_shouted && *at && strlen(unit) <= 2 && unit_parse(unit).dimension == DIMENSION_TIME;
-         at++)
-        *at = g_ascii_tolower(*at);
+    if (is_shouted && strlen(unit) <= 2 && unit_parse(unit).dimension == DIMENSION_TIME)
+        for (char *at = unit; *at; at++)
+            *at = g_ascii_tolower(*at);
     Dimension dimension;
     if (!is_wanted(unit, true, &dimension) || (strlen(unit) == 1 && !is_marked) ||
         (text_position(also_words, unit) >= 0 && !is_bracketed))

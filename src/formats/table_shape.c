@@ -80,7 +80,7 @@ static guint usual_width(const GPtrArray *lines, char separator)
 static bool lacks_its_figures(const GPtrArray *lines, guint place, const GPtrArray *cells,
                               char separator)
 {
-    if (cells->len == 0 || !*cell_at(cells, 0) || cell_is_blank(cell_at(cells, 0)))
+    if (cell_is_blank(cell_at(cells, 0)))
         return false;
     if (tag_kind_of(cell_at(cells, 0)) == TAG_VERSION ||
         (cells->len > 1 && cell_is_blank(cell_at(cells, (int)cells->len - 1))))
