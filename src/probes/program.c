@@ -3,11 +3,17 @@
 #include <string.h>
 
 static const Field fields[] = {
-    FIELD(Program, text),    FIELD(Program, words),
-    FIELD(Program, folder),  FIELD(Program, input),
-    FIELD(Program, output),  FIELD(Program, setup),
-    FIELD(Program, prepare), FIELD(Program, conclude),
-    FIELD(Program, cleanup), {0},
+    FIELD(Program, text),
+    FIELD(Program, words),
+    FIELD(Program, folder),
+    FIELD(Program, input),
+    FIELD(Program, output),
+    FIELD(Program, setup),
+    FIELD(Program, prepare),
+    FIELD(Program, conclude),
+    FIELD(Program, cleanup),
+    FIELD(Program, variables),
+    {0},
 };
 static const Schema program_schema = {"program", sizeof(Program), fields, NULL};
 
@@ -107,6 +113,7 @@ char *executable_path(const char *word, const char *folder, GError **error)
 
 void program_copy_surroundings(Program *program, const Program *pattern)
 {
+    texts_add_all(program->variables, pattern->variables);
     text_set(&program->input, pattern->input);
     text_set(&program->output, pattern->output);
     text_set(&program->setup, pattern->setup);

@@ -9,6 +9,7 @@ typedef struct {
     char *text;
     GPtrArray *words; /* to execute, the shell's included */
     bool through_shell;
+    GPtrArray *variables;                       /* "NAME=VALUE", on top of our own environment */
     char *folder;                               /* to run in, or "" */
     char *input;                                /* a path, or "" */
     char *output;                               /* as for stream_open */

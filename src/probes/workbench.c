@@ -1,10 +1,10 @@
 #include "probes/workbench.h"
 
 #include "launcher/clock.h"
-#include "probes/companions.h"
 #include "probes/files.h"
 #include "probes/interrupt.h"
 #include "probes/knob.h"
+#include "probes/preloading.h"
 #include "probes/probe.h"
 
 #include <linux/perf_event.h>
@@ -13,7 +13,6 @@
 #include <unistd.h>
 
 static const double GRACE_SECONDS = 1;
-static const char PRELOAD_NAME[] = "benchwhy-preload.so";
 
 /* In the order of the metrics from METRIC_CYCLES. */
 static const CounterEvent counters[LAUNCH_COUNTERS] = {
@@ -89,30 +88,12 @@ static bool set_stage(Workbench *bench, const Program *program, GError **error)
     return true;
 }
 
-static void append_variable(GStrv *variables, const char *name, const char *value)
+static void set_variables(GStrv *variables, const GPtrArray *assignments)
 {
-    const char *old = g_environ_getenv(*variables, name);
-    g_autofree char *joined = g_strconcat(old ? old : "", old && *old ? ":" : "", value, NULL);
-    *variables = g_environ_setenv(*variables, name, joined, true);
-}
-
-static bool add_preload(Workbench *bench, GStrv *variables, GError **error)
-{
-    g_autofree char *library = companion_path(PRELOAD_NAME, error);
-    if (!library)
-        return false;
-    /* LD_PRELOAD has no way to quote its separators. */
-    if (strpbrk(library, " :")) {
-        g_autofree char *link = workbench_scratch_path(bench, PRELOAD_NAME, error);
-        if (!link)
-            return false;
-        if (strpbrk(link, " :") || (access(link, F_OK) != 0 && symlink(library, link) != 0))
-            return FAIL(error, "set TMPDIR to a folder with no space or colon in its path");
-        text_set(&library, link);
+    for (guint i = 0; assignments && i < assignments->len; i++) {
+        g_auto(GStrv) parts = g_strsplit(assignments->pdata[i], "=", 2);
+        *variables = g_environ_setenv(*variables, parts[0], parts[1], true);
     }
-    append_variable(variables, "LD_PRELOAD", library);
-    append_variable(variables, "ASAN_OPTIONS", "verify_asan_link_order=0");
-    return true;
 }
 
 static void add_words(GPtrArray *words, const Program *program, long loops)
@@ -138,11 +119,9 @@ static bool launch_program(Workbench *bench, const Program *program, const Twist
     const char *first = twist->executable && !twist->wrapper ? twist->executable : words->pdata[0];
     g_autofree char *path = executable_path(first, program->folder, error);
     g_auto(GStrv) variables = environment_for(iteration);
-    for (guint i = 0; twist->variables && i < twist->variables->len; i++) {
-        g_auto(GStrv) parts = g_strsplit(twist->variables->pdata[i], "=", 2);
-        variables = g_environ_setenv(variables, parts[0], parts[1], true);
-    }
-    if (!path || (twist->preloads && !add_preload(bench, &variables, error)))
+    set_variables(&variables, program->variables);
+    set_variables(&variables, twist->variables);
+    if (!path || (twist->preloads && !preload_add(bench, path, &variables, error)))
         return false;
 
     Launch launch = {path,
