@@ -5,7 +5,7 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo test test-sanitized lint format bench interop fuzz install deb docs clean
+.PHONY: all demo test test-sanitized lint format bench interop fuzz install deb docs golden clean
 
 all:
 	@test -f $(BUILD)/Makefile -a -z "$(CMAKE_FLAGS)" || \
@@ -56,6 +56,9 @@ deb: ready-deb
 
 docs: all
 	@for page in commands.md rules.md; do $(BUILD)/benchwhy help --as $$page >docs/$$page; done
+
+golden: all
+	@scripts/write-golden $(BUILD)
 
 clean:
 	rm -rf build build-*

@@ -15,7 +15,7 @@ TEST(saved_records_give_their_findings_in_every_form)
             "again --html page --json >first && "
             "benchwhy read --json again | cmp - first && grep -q '</html>' page && benchwhy read "
             "--markdown saved | grep -q 'To repeat it' && "
-            "! benchwhy read saved | grep -v '^  next' | grep -E '.{81}' && cat first",
+            "benchwhy read saved >text && ! grep -v '^  next' text | grep -E '.{81}' && cat first",
             records[i][0]);
         shell_run(shell, 0, command);
         g_assert_cmpstr(shell_text(shell, "/findings/0/rule"), ==, records[i][1]);
@@ -28,8 +28,8 @@ TEST(users_text_stays_text)
 {
     g_autoptr(Shell) shell = shell_new();
     shell_run(shell, 0,
-              "benchwhy time -r3 -n $'</script><b>\\e[31m*é' true --html page --save saved; ! grep "
-              "-E '<b>|<script|https?:' page");
+              "benchwhy time -r3 -n $'</script><b>\\e[31m*é' true --html page --save saved "
+              "&& grep -q '&lt;/script&gt;' page && ! grep -E '<b>|<script|https?:' page");
     ASSERT_CONTAINS(shell->out, "</script><b>\\x1b[31m*é");
     shell_run(shell, 0, "benchwhy read --markdown saved");
     ASSERT_CONTAINS(shell->out, "**\\</script\\>\\<b\\>\\\\x1b\\[31m\\*é takes");
