@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_CELLS = 1024, MOST_LINES_IN_ROW = 8 };
+enum { MOST_LINES_IN_ROW = 8 };
 
 static bool ends_cell(const char *at, char separator)
 {
@@ -33,7 +33,7 @@ GPtrArray *cells_split(const char *line, char separator)
     const char *at = separator == '\t' ? line : skip_blanks(line);
     at += separator == '|' && *at == '|';
     g_autoptr(GString) cell = g_string_new("");
-    while (*at && cells->len < MOST_CELLS) {
+    while (*at && cells->len < MOST_COLUMNS) {
         g_string_truncate(cell, 0);
         at += strspn(at, " ");
         if (*at == '"')
@@ -43,9 +43,16 @@ GPtrArray *cells_split(const char *line, char separator)
         g_ptr_array_add(cells, g_strstrip(g_strdup(cell->str)));
         at = by_gaps ? skip_blanks(at) : at + (*at != '\0');
     }
+    if (at[strspn(at, (const char[]){separator, ' ', '\0'})])
+        g_ptr_array_add(cells, g_strdup(at));
     while (cells->len > 0 && !*cell_at(cells, (int)cells->len - 1))
         g_ptr_array_remove_index(cells, cells->len - 1);
     return cells;
+}
+
+bool cells_make_row(const GPtrArray *cells, const char *line, char separator)
+{
+    return cells->len > 1 || (cells->len == 1 && line[strlen(line) - 1] == separator);
 }
 
 static bool leaves_quote_open(const char *line, char separator)

@@ -12,6 +12,10 @@ typedef struct {
     int width;
     int version, iteration, fork; /* columns, or -1 */
     bool columns_are_subjects;
+    Subject *row_subject; /* once a cell of the row has needed it */
+    int left_out;         /* cells and rows */
+    int first_unkept;     /* the first column for which a subject had no room, or 0 */
+    bool is_too_wide;
 } Table;
 
 static int first_with_role(const Table *table, ColumnRole role, int from)
@@ -55,8 +59,10 @@ static Subject *subject_named(Reading *reading, const char *name)
     return subject;
 }
 
-static Subject *subject_of_row(const Table *table, const GPtrArray *cells)
+static Subject *subject_of_row(Table *table, const GPtrArray *cells)
 {
+    if (table->row_subject)
+        return table->row_subject;
     g_autoptr(GString) name = g_string_new("");
     for (int i = 0; i < table->width; i++) {
         ColumnRole role = table->columns[i].role;
@@ -65,7 +71,7 @@ static Subject *subject_of_row(const Table *table, const GPtrArray *cells)
                                    role == COLUMN_NAME ? "" : table->columns[i].name,
                                    role == COLUMN_NAME ? "" : "=", cell_at(cells, i));
     }
-    Subject *subject = subject_named(table->reading, name->str);
+    Subject *subject = table->row_subject = subject_named(table->reading, name->str);
     for (int i = 0; subject->series->len == 0 && i < table->width; i++)
         if (table->columns[i].role == COLUMN_PARAMETER)
             facts_set(subject->parameters, table->columns[i].name, cell_at(cells, i));
@@ -74,13 +80,14 @@ static Subject *subject_of_row(const Table *table, const GPtrArray *cells)
     return subject;
 }
 
-static void read_cell(const Table *table, const GPtrArray *cells, int index)
+static void read_cell(Table *table, const GPtrArray *cells, int index)
 {
     Reading *reading = table->reading;
     const TableColumn *column = &table->columns[index];
     const char *cell = cell_at(cells, index);
     PrintedFigure figure;
     if (!cell_figure(cell, reading->decimal, &figure)) {
+        table->left_out += !cell_is_blank(cell);
         if (!cell_is_blank(cell))
             reading_warn(reading, "line %d: '%.20s' under %s is no number, and was left out",
                          reading->line, cell, column->name);
@@ -95,9 +102,19 @@ static void read_cell(const Table *table, const GPtrArray *cells, int index)
     const char *kind = unit_parse(unit).dimension == DIMENSION_TIME ? "time" : "value";
     Series *series =
         reading_series(subject, table->columns_are_subjects ? kind : column->name, unit);
+    if (!series) {
+        table->first_unkept = table->first_unkept > 0 ? table->first_unkept : index;
+        return;
+    }
+    if (isnan(series_scale_from(series, unit))) {
+        table->left_out++;
+        reading_warn(reading, "line %d: '%.20s' is not in the unit of %s, and was left out",
+                     reading->line, cell, column->name);
+        return;
+    }
     const char *label = cell_at(cells, table->version >= 0 ? table->version : table->iteration);
-    bool is_position = series && table->version < 0 &&
-                       g_ascii_strtod(label, NULL) == (double)series->values.count + 1;
+    bool is_position =
+        table->version < 0 && g_ascii_strtod(label, NULL) == (double)series->values.count + 1;
     double fork = g_ascii_strtod(cell_at(cells, table->fork), NULL);
     reading_note(reading, figure.start, &figure.numeral);
     reading_add(reading, series,
@@ -117,17 +134,20 @@ static bool is_summary_row(const GPtrArray *cells, bool is_last)
     return word != NULL;
 }
 
-static void read_row(const Table *table, const GPtrArray *cells, bool is_last)
+static void read_row(Table *table, const GPtrArray *cells, bool is_last)
 {
     Reading *reading = table->reading;
-    if (cells->len < 2 || is_summary_row(cells, is_last))
+    if (is_summary_row(cells, is_last))
         return;
-    if ((int)cells->len > table->width) {
+    table->row_subject = NULL;
+    table->is_too_wide |= cells->len > MOST_COLUMNS;
+    if ((int)MIN(cells->len, MOST_COLUMNS) > table->width) {
+        table->left_out++;
         reading_warn(reading, "line %d has %u cells where the table has %d, and was left out",
                      reading->line, cells->len, table->width);
         return;
     }
-    if (is_last && first_with_role(table, COLUMN_VALUE, (int)cells->len) >= 0)
+    if (is_last && cells->len > 1 && first_with_role(table, COLUMN_VALUE, (int)cells->len) >= 0)
         reading_warn(reading, "line %d is cut short", reading->line);
     for (int i = 0; i < table->width; i++)
         if (table->columns[i].role == COLUMN_VALUE)
@@ -143,6 +163,22 @@ static void judge_speed_first(Subject *subject)
             return;
         }
     }
+}
+
+/* These stand outside the limit on warnings, which must not hide a loss. */
+static void note_losses(const Table *table)
+{
+    Record *record = table->reading->record;
+    const char *name = table->reading->name;
+    if (table->is_too_wide)
+        record_warn(record, "%s: columns after the first %d were left out", name, MOST_COLUMNS);
+    if (table->first_unkept > 0)
+        record_warn(record,
+                    "%s: too many metrics for one benchmark; columns from %d (%s) on were "
+                    "left out",
+                    name, table->first_unkept + 1, table->columns[table->first_unkept].name);
+    if (table->left_out > 1)
+        record_warn(record, "%s: %d cells or rows in all were left out", name, table->left_out);
 }
 
 void table_read(Reading *reading, const char *separators)
@@ -162,12 +198,14 @@ void table_read(Reading *reading, const char *separators)
         reading->line = (int)i + 1;
         g_autofree char *line = cells_take_row(reading->lines, shape.separator, &i);
         g_autoptr(GPtrArray) cells = cells_split(line, shape.separator);
-        if (g_strcmp0(line, shape.heading) != 0 && *line != '#')
+        if (g_strcmp0(line, shape.heading) != 0 && *line != '#' &&
+            cells_make_row(cells, line, shape.separator))
             read_row(&table, cells, i >= shape.last_row);
     }
+    note_losses(&table);
     FOR_EACH (Subject, subject, reading->record->subjects) {
         /* In the order of the columns, even if the first row lacked a figure. */
-        for (int i = table.width; i-- > 0;)
+        for (int i = subject->series->len > 1 ? table.width : 0; i-- > 0;)
             subject_judge(subject, table.columns[i].name);
         judge_speed_first(subject);
     }

@@ -128,7 +128,8 @@ static Candidate candidate_for(const GPtrArray *lines, char separator)
         bool has_units = false;
         guint numbers = count_numbers(cells, &words, &has_units);
         if (numbers > 0 &&
-            (cells->len >= candidate.width || (candidate.headings && cells->len > 1))) {
+            (cells->len >= candidate.width ||
+             (candidate.headings && cells_make_row(cells, lines->pdata[i], separator)))) {
             candidate.first_row = candidate.rows->len == 0 ? i : candidate.first_row;
             candidate.has_units |= has_units;
             candidate.width =
@@ -179,7 +180,8 @@ static guint last_row_of(const GPtrArray *lines, const Candidate *candidate)
         g_autoptr(GPtrArray) cells = cells_split(lines->pdata[i], candidate->separator);
         guint words = 0;
         bool has_units = false;
-        if (cells->len >= 2 && count_numbers(cells, &words, &has_units) > 0)
+        if (cells_make_row(cells, lines->pdata[i], candidate->separator) &&
+            count_numbers(cells, &words, &has_units) > 0)
             return i;
     }
     return candidate->first_row;
@@ -204,8 +206,8 @@ TableShape table_shape_find(const Reading *reading, const char *separators)
     TableShape shape = {best.separator, best.first_row, 0, best.heading, NULL};
     if (best.rows) {
         shape.last_row = last_row_of(reading->lines, &best);
-        shape.columns =
-            table_columns_of(best.headings, best.rows, best.width, shape.last_row < LINES_EXAMINED);
+        shape.columns = table_columns_of(best.headings, best.rows, MIN(best.width, MOST_COLUMNS),
+                                         shape.last_row < LINES_EXAMINED);
     }
     candidate_clear(&best);
     return shape;

@@ -104,6 +104,50 @@ TEST(a_table_reads_the_same_however_it_was_typed)
     assert_reads(&(Expected){history, 1, "file", "ms", 3, 2}, history, strlen(history));
 }
 
+/* Three rows of times, after a column of names if `is_named`. */
+static Record *read_wide_table(int columns, bool is_named)
+{
+    g_autoptr(GString) text = g_string_new(is_named ? "name," : "");
+    for (int i = 1; i <= columns; i++)
+        g_string_append_printf(text, "c%d (ms)%c", i, i < columns ? ',' : '\n');
+    for (int row = 0; row < 3; row++) {
+        g_string_append(text, is_named ? "sort," : "");
+        for (int i = 1; i <= columns; i++)
+            g_string_append_printf(text, "%d.5%c", i, i < columns ? ',' : '\n');
+    }
+    return read_bytes(text->str, text->len, NULL);
+}
+
+TEST(a_wide_table_is_read_whole_or_says_what_is_missing)
+{
+    g_autoptr(Record) whole = read_wide_table(1100, false);
+    g_assert_cmpint(record_subject_count(whole), ==, 1100);
+    g_assert_cmpfloat(record_typical(whole, 1099, "time"), ==, 1100.5);
+    g_assert_cmpuint(whole->warnings->len, ==, 0);
+    g_autoptr(Record) cut = read_wide_table(16385, false);
+    g_assert_cmpint(record_subject_count(cut), ==, 16384);
+    ASSERT_CONTAINS((const char *)cut->warnings->pdata[0], "after the first 16384");
+    g_autoptr(Record) metrics = read_wide_table(300, true);
+    ASSERT_CONTAINS((const char *)metrics->warnings->pdata[0], "from 258 (c257) on");
+}
+
+TEST(a_first_column_may_be_the_longest)
+{
+    const char *text = "old (ms),new (ms)\n9,2\n3,\n4,5\n6,\n7,\n";
+    assert_reads(&(Expected){text, 2, "old", "ms", 5, 6}, text, strlen(text));
+}
+
+TEST(every_cell_that_is_left_out_is_counted)
+{
+    g_autoptr(GString) text = g_string_new("name,time\n");
+    for (int i = 0; i < 30; i++)
+        g_string_append(text, "a,1 ms\na,2 MB\n");
+    g_autoptr(Record) record = read_bytes(text->str, text->len, NULL);
+    g_autofree char *warnings = texts_join(record->warnings, "\n");
+    ASSERT_CONTAINS(warnings, "line 3: '2 MB' is not in the unit of time");
+    ASSERT_CONTAINS(warnings, "30 cells or rows in all");
+}
+
 TEST(perf_counts_follow_the_locale_and_hybrid_rows_are_not_added)
 {
     g_autofree char *text = sample_text("perf.txt");
