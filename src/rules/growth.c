@@ -5,11 +5,18 @@
 
 #include <math.h>
 
+double size_parse(const char *text)
+{
+    char *end = NULL;
+    double size = g_ascii_strtod(text, &end);
+    return !*end && size >= 1e-100 && size <= 1e100 ? size : NAN;
+}
+
 static double size_of(const Record *record, int id)
 {
     const Subject *subject = record_subject(record, id);
     return subject->parameters->len > 0
-               ? g_ascii_strtod(((const Fact *)subject->parameters->pdata[0])->value, NULL)
+               ? size_parse(((const Fact *)subject->parameters->pdata[0])->value)
                : NAN;
 }
 
@@ -76,7 +83,7 @@ static Interval fit(const Case *c, const Growth *growth, bool skips_knees)
             }
             previous = cost;
         }
-        if (run == 0)
+        if (run == 0 && skips_knees)
             return fit(c, growth, false);
         numbers_add(&exponents, rise / run);
     }
@@ -99,14 +106,32 @@ static double steepest_exponent(const Growth *growth)
     return high;
 }
 
+/* A saved record may hold sizes that `scale` refuses. Returns how many were passed over. */
+static int choose_subjects(const Record *record, Indexes *chosen)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_double_hash, g_double_equal, g_free, NULL);
+    int passed_over = 0;
+    FOR_EACH (const Subject, subject, record->subjects) {
+        const Series *judged = *subject->failure ? NULL : subject_judged(subject);
+        double size = size_of(record, (int)subject_index);
+        if (!judged || !(series_typical(judged) > 0))
+            continue;
+        if (!isnan(size) && g_hash_table_add(seen, g_memdup2(&size, sizeof size)))
+            indexes_add(chosen, (int)subject_index);
+        else
+            passed_over++;
+    }
+    return passed_over;
+}
+
 bool growth_of(Case *c, Growth *growth)
 {
     *growth = (Growth){.knees = texts_new()};
-    FOR_EACH (const Subject, subject, c->record->subjects)
-        if (!*subject->failure && subject_judged(subject) &&
-            series_typical(subject_judged(subject)) > 0 &&
-            size_of(c->record, (int)subject_index) > 0)
-            indexes_add(&growth->subjects, (int)subject_index);
+    int passed_over = choose_subjects(c->record, &growth->subjects);
+    if (passed_over > 0)
+        case_report(c, OUTCOME_NOT_CHECKED,
+                    "left out %d size%s: each must be a different finite number above 0",
+                    passed_over, plural(passed_over));
     if (growth->subjects.count < 2)
         return false;
     qsort_r(growth->subjects.at, growth->subjects.count, sizeof(int), by_size, (void *)c->record);

@@ -15,7 +15,10 @@ typedef struct {
     double steepest;   /* the exponent if as much of the time as could be is a fixed cost */
 } Growth;
 
-/* False if fewer than two sizes have a result. */
+/* NaN unless the text is a number above 0, of which ratios to others can be taken. */
+double size_parse(const char *text);
+
+/* False if fewer than two different sizes have a result. */
 bool growth_of(Case *c, Growth *growth);
 void growth_clear(Growth *growth);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Growth, growth_clear)

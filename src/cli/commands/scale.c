@@ -5,6 +5,9 @@
 #include "cli/session.h"
 #include "cli/suite.h"
 #include "probes/topology.h"
+#include "rules/growth.h"
+
+#include <math.h>
 
 static const Option options[] = {
     {"expect", 0, OPTION_TEXT, "LAW", NULL, "how the time should grow: 1, n, 'n log n', 'n^3'"},
@@ -18,15 +21,18 @@ static bool check_sizes(const Record *record, const Arguments *arguments, GError
     if (arguments->operands->len != 1 || parameters->len != 1 || record_subject_count(record) < 2)
         return FAIL_USAGE(error, "scale takes one command and one list of sizes, as in -L n "
                                  "1000,2000,4000 './bench {n}'");
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_double_hash, g_double_equal, g_free, NULL);
     FOR_EACH (const Subject, subject, record->subjects) {
         const Fact *size = subject->parameters->pdata[0];
-        char *end = NULL;
-        if (!(g_ascii_strtod(size->value, &end) > 0) || *end ||
-            !g_hash_table_add(seen, size->value))
-            return FAIL_USAGE(error,
-                              "each size must be a different plain number above 0, and '%s' is not",
+        double number = size_parse(size->value);
+        if (isnan(number))
+            return FAIL_USAGE(error, "each size must be a plain number above 0, and '%s' is not",
                               size->value);
+        const char *earlier = g_hash_table_lookup(seen, &number);
+        if (earlier)
+            return FAIL_USAGE(error, "each size must be different, and '%s' equals '%s'",
+                              size->value, earlier);
+        g_hash_table_insert(seen, g_memdup2(&number, sizeof number), size->value);
     }
     const char *law_text = arguments_text(arguments, "expect");
     GrowthLaw law;
