@@ -1,6 +1,7 @@
 #include "cli/session.h"
 
 #include "cli/exporting.h"
+#include "cli/overwriting.h"
 #include "cli/progress.h"
 #include "cli/reporting.h"
 #include "cli/suite.h"
@@ -149,6 +150,7 @@ Status session_run(const Arguments *arguments, const Procedure *procedure, GErro
     g_autoptr(GPtrArray) captures = g_ptr_array_new_with_free_func(capture_free);
     Session session = {arguments, record, programs, .plan.captures = captures};
     bool is_ready = read_plan(&session, procedure, error) && gather(&session, procedure, error) &&
+                    overwriting_check_programs(arguments, programs, error) &&
                     reporting_begin(arguments, record, error) && exports_check(arguments, error) &&
                     open_bench(&session, error);
     Status status = is_ready ? conduct_and_report(&session, procedure, error) : STATUS_FAILED;

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +16,7 @@ static bool cannot_write(const char *path, int reason, GError **error)
 }
 
 /* /dev/stdout may lead to a regular file, which must be appended to, not replaced. */
-static bool is_stream(const char *path)
+bool file_is_stream(const char *path)
 {
     struct stat status;
     return g_str_has_prefix(path, "/dev/std") || g_str_has_prefix(path, "/dev/fd/") ||
@@ -28,13 +29,48 @@ static char *behind_links(const char *path)
     return real ? real : g_strdup(path);
 }
 
+char *file_identity(const char *path)
+{
+    enum { MOST_LINKS = 40 };
+    struct stat status;
+    if (stat(path, &status) == 0)
+        return S_ISREG(status.st_mode)
+                   ? g_strdup_printf("%ju:%ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino)
+                   : NULL;
+    g_autofree char *end = g_strdup(path);
+    for (int links = 0; links < MOST_LINKS; links++) {
+        g_autofree char *folder = g_path_get_dirname(end), *name = g_path_get_basename(end);
+        g_autofree char *real = behind_links(folder), *next = g_file_read_link(end, NULL);
+        if (!next)
+            return g_build_filename(real, name, NULL);
+        g_free(end);
+        end = g_build_filename(*next == '/' ? "" : real, next, NULL);
+    }
+    return NULL;
+}
+
+FileKind file_kind(const char *path)
+{
+    char start[256] = "";
+    int file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (file < 0)
+        return FILE_OTHER;
+    ssize_t got = read(file, start, sizeof start - 1);
+    close(file);
+    if (g_str_has_prefix(start, "\177ELF"))
+        return FILE_ELF;
+    if (g_str_has_prefix(start, "#!"))
+        return FILE_SCRIPT;
+    return (ssize_t)strlen(start) == got ? FILE_TEXT : FILE_OTHER;
+}
+
 bool file_check_writable(const char *path, GError **error)
 {
     if (!*path || g_str_has_suffix(path, "/") || g_file_test(path, G_FILE_TEST_IS_DIR))
         return cannot_write(path, EISDIR, error);
     if (access(path, W_OK) != 0 && errno != ENOENT)
         return cannot_write(path, errno, error);
-    if (is_stream(path))
+    if (file_is_stream(path))
         return true;
     /* Only making a file shows that one can be made: root passes access() even in /proc. */
     g_autofree char *real = behind_links(path);
@@ -49,7 +85,7 @@ bool file_check_writable(const char *path, GError **error)
 
 bool file_replace(const char *path, const char *text, GError **error)
 {
-    if (is_stream(path)) {
+    if (file_is_stream(path)) {
         FILE *stream = fopen(path, "ae");
         bool written = stream && fputs(text, stream) != EOF;
         return (stream && fclose(stream) == 0 && written) || cannot_write(path, errno, error);

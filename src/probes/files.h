@@ -3,6 +3,15 @@
 
 #include "base/error.h"
 
+/* Whether it is a device, a pipe or an open descriptor, where writing replaces nothing. */
+bool file_is_stream(const char *path);
+/* The same text for every path to one regular file, even one yet to be made; else NULL. */
+char *file_identity(const char *path);
+
+/* By its first bytes. A script is text that starts with #!. */
+typedef enum { FILE_OTHER, FILE_ELF, FILE_SCRIPT, FILE_TEXT } FileKind;
+FileKind file_kind(const char *path);
+
 /* Whether file_replace could succeed. It changes nothing. */
 bool file_check_writable(const char *path, GError **error);
 /* Atomic for a regular file, which keeps its mode; follows links; writes straight to a device. */

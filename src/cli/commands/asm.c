@@ -1,3 +1,4 @@
+#include "cli/overwriting.h"
 #include "cli/reporting.h"
 #include "formats/read.h"
 #include "probes/disassembly.h"
@@ -33,7 +34,12 @@ static bool list_all(const Arguments *arguments, Record *record, GError **error)
 static Status run(const Arguments *arguments, GError **error)
 {
     g_autoptr(Record) record = record_new(JOB_ASM);
-    if (!reporting_begin(arguments, record, error) || !list_all(arguments, record, error))
+    g_autoptr(GPtrArray) inputs = texts_new();
+    for (guint i = 0; i < arguments->operands->len; i += 2)
+        texts_add(inputs, "%s", (const char *)arguments->operands->pdata[i]);
+    texts_add_all(inputs, arguments_texts(arguments, "record"));
+    if (!overwriting_check_files(arguments, inputs, NULL, error) ||
+        !reporting_begin(arguments, record, error) || !list_all(arguments, record, error))
         return STATUS_FAILED;
     return reporting_finish(arguments, record, error);
 }

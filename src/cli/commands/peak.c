@@ -1,3 +1,4 @@
+#include "cli/overwriting.h"
 #include "cli/reporting.h"
 #include "formats/figures.h"
 #include "probes/host.h"
@@ -74,9 +75,10 @@ static Status run(const Arguments *arguments, GError **error)
                   "peak takes only options; a rate goes after --claim, in one word");
         return STATUS_USAGE;
     }
-    Peak *peak = note_claim(arguments, record, error) && reporting_begin(arguments, record, error)
-                     ? find_peak(arguments, record, error)
-                     : NULL;
+    bool is_ready = note_claim(arguments, record, error) &&
+                    overwriting_check_files(arguments, arguments->operands, NULL, error) &&
+                    reporting_begin(arguments, record, error);
+    Peak *peak = is_ready ? find_peak(arguments, record, error) : NULL;
     if (!peak)
         return STATUS_FAILED;
     record_keep(record, peak, NO_SUBJECT, "");

@@ -1,4 +1,5 @@
 #include "formats/read.h"
+#include "cli/overwriting.h"
 #include "cli/reporting.h"
 #include "probes/files.h"
 
@@ -75,8 +76,10 @@ static Status run(const Arguments *arguments, GError **error)
         return STATUS_USAGE;
     }
     g_autoptr(Record) record = read_all(arguments, error);
-    if (!record || !choose_metric(arguments, record, error) ||
-        !reporting_begin(arguments, record, error))
+    /* Only a lone record keeps its invocation, and saving that over itself loses nothing. */
+    const char *may_replace = record && record->invocation->len > 0 ? "save" : NULL;
+    if (!record || !overwriting_check_files(arguments, arguments->operands, may_replace, error) ||
+        !choose_metric(arguments, record, error) || !reporting_begin(arguments, record, error))
         return STATUS_FAILED;
     return reporting_finish(arguments, record, error);
 }
