@@ -8,6 +8,9 @@
 
 enum { FIRST_LONG_CODE = 256, OPERAND_CODE = 1 };
 
+/* These cannot be abbreviated, so that --e, --metr and --min each stand for one other option. */
+static const char *const spelt_in_full[] = {"env", "metrics", "min-benchmarking-time", NULL};
+
 void arguments_free(Arguments *arguments)
 {
     g_ptr_array_unref(arguments->invocation);
@@ -43,7 +46,7 @@ static bool check_value(const Option *option, const char *value, GError **error)
                FAIL_USAGE(error, "--%s takes %s, not '%s'", option->name, option->values, value);
     }
     if (option->type == OPTION_COUNT)
-        return g_ascii_string_to_unsigned(value, 10, 0, G_MAXINT, NULL, NULL) ||
+        return g_ascii_string_to_unsigned(value + (*value == '+'), 10, 0, G_MAXINT, NULL, NULL) ||
                FAIL_USAGE(error, "--%s takes a whole number from 0 to %d, not '%s'", option->name,
                           G_MAXINT, value);
     if (option->type != OPTION_NUMBER)
@@ -56,12 +59,13 @@ static bool check_value(const Option *option, const char *value, GError **error)
 }
 
 /* getopt has read the option and its first word; any further ones follow at optind. */
-static bool take(Arguments *arguments, const Option *option, int count, char **words,
-                 GError **error)
+static bool take(Arguments *arguments, const Option *option, bool is_letter, int count,
+                 char **words, GError **error)
 {
     GPtrArray *given = g_hash_table_lookup(arguments->given, option->name);
     const char *value = optarg ? optarg : "";
-    if (option->type == OPTION_OPTIONAL && *value == '=')
+    bool is_joined = value != words[optind - 1];
+    if (*value == '=' && is_joined && (is_letter || option->type == OPTION_OPTIONAL))
         value++;
     texts_add(given, "%s", value);
     const char *further = option->type == OPTION_TEXT ? strchr(option->values, ' ') : NULL;
@@ -73,20 +77,39 @@ static bool take(Arguments *arguments, const Option *option, int count, char **w
     return check_value(option, value, error);
 }
 
-static struct option *getopt_tables(const GPtrArray *options, GString *letters)
+static bool spells_out(const char *word, const char *name)
 {
-    struct option *table = g_new0(struct option, options->len + 1);
+    g_autofree char *head = g_strndup(word, strcspn(word, "="));
+    return g_str_has_prefix(head, "--") && g_str_equal(head + 2, name);
+}
+
+/* An optional value follows its letter only after =, so that -iN is still two options. */
+static bool letter_takes_value(const Option *option, const char *word)
+{
+    const char *equals = strchr(word, '=');
+    if (option->type == OPTION_OPTIONAL)
+        return equals && equals > word && strchr(word, option->letter) == equals - 1;
+    return option->type != OPTION_FLAG;
+}
+
+/* getopt_long, with the tables that suit the word that it is about to read. */
+static int next_code(const GPtrArray *options, int count, char **words)
+{
+    const char *word = MAX(optind, 1) < count ? words[MAX(optind, 1)] : "";
+    g_autoptr(GString) letters = g_string_new("-:");
+    g_autofree struct option *table = g_new0(struct option, options->len + 1);
+    size_t rows = 0;
     FOR_EACH (const Option, option, options) {
         int takes = option->type == OPTION_FLAG ? no_argument : required_argument;
-        table[option_index] = (struct option){
-            option->name, option->type == OPTION_OPTIONAL ? optional_argument : takes, NULL,
-            FIRST_LONG_CODE + (int)option_index};
-        /* As a letter it takes no value, so that it can be joined with others, as in -iN. */
-        bool has_value = takes == required_argument && option->type != OPTION_OPTIONAL;
+        if (text_position(spelt_in_full, option->name) < 0 || spells_out(word, option->name))
+            table[rows++] = (struct option){
+                option->name, option->type == OPTION_OPTIONAL ? optional_argument : takes, NULL,
+                FIRST_LONG_CODE + (int)option_index};
         if (option->letter)
-            g_string_append_printf(letters, "%c%s", option->letter, has_value ? ":" : "");
+            g_string_append_printf(letters, "%c%s", option->letter,
+                                   letter_takes_value(option, word) ? ":" : "");
     }
-    return table;
+    return getopt_long(count, words, letters->str, table, NULL);
 }
 
 static const Option *option_for(const GPtrArray *options, int code)
@@ -115,17 +138,15 @@ Arguments *arguments_parse(const OptionGroup *const *groups, int count, char **w
                            GError **error)
 {
     g_autoptr(Arguments) arguments = arguments_new(groups, count, words);
-    g_autoptr(GString) letters = g_string_new("-:");
-    g_autofree struct option *table = getopt_tables(arguments->options, letters);
     optind = 0;
-    for (int code; (code = getopt_long(count, words, letters->str, table, NULL)) != -1;) {
+    for (int code; (code = next_code(arguments->options, count, words)) != -1;) {
         const Option *option = option_for(arguments->options, code);
         if (code == OPERAND_CODE) {
             texts_add(arguments->operands, "%s", optarg);
         } else if (!option) {
             complain(arguments->options, code, words[optind - 1], error);
             return NULL;
-        } else if (!take(arguments, option, count, words, error)) {
+        } else if (!take(arguments, option, code < FIRST_LONG_CODE, count, words, error)) {
             return NULL;
         }
     }

@@ -25,12 +25,15 @@ static GPtrArray *listed_values(const char *list)
     }
 }
 
-static bool read_decimal(const char *text, double *value, int *decimals, GError **error)
+static bool read_decimal(const char *spelling, double *value, int *decimals, GError **error)
 {
-    if (!g_regex_match_simple("^[-+]?[0-9]{1,15}(\\.[0-9]{1,9})?$", text, 0, 0))
-        return FAIL_USAGE(error, "--parameter-scan takes plain numbers, not '%s'", text);
+    g_autoptr(GString) bare = g_string_new(spelling);
+    g_string_replace(bare, "_", "", 0);
+    const char *text = bare->str;
+    if (!g_regex_match_simple("^[-+]?(?=\\.?[0-9])[0-9]{0,15}(\\.[0-9]{0,9})?$", text, 0, 0))
+        return FAIL_USAGE(error, "--parameter-scan takes plain numbers, not '%s'", spelling);
     const char *point = strchr(text, '.');
-    *decimals = MAX(*decimals, point ? (int)strlen(point + 1) : 0);
+    *decimals = point ? (int)strlen(point + 1) : 0;
     *value = g_ascii_strtod(text, NULL);
     return true;
 }
@@ -39,16 +42,17 @@ static bool scanned_values(const Arguments *arguments, GPtrArray *values, GError
 {
     const GPtrArray *words = arguments_texts(arguments, "parameter-scan");
     double first = 0, last = 0, step = 0;
-    int decimals = 0, last_decimals = 0;
-    if (!read_decimal(words->pdata[1], &first, &decimals, error) ||
+    int first_decimals = 0, last_decimals = 0, decimals = 0;
+    if (!read_decimal(words->pdata[1], &first, &first_decimals, error) ||
         !read_decimal(words->pdata[2], &last, &last_decimals, error) ||
         !read_decimal(arguments_text(arguments, "parameter-step-size"), &step, &decimals, error))
         return false;
+    decimals = MAX(decimals, first_decimals);
     if (decimals + last_decimals > 0 && !arguments_given(arguments, "parameter-step-size"))
         return FAIL_USAGE(error, "a scan over decimals needs --parameter-step-size");
     if (step <= 0 || last < first)
         return FAIL_USAGE(error, "--parameter-scan needs MIN up to MAX, and a step above 0");
-    texts_add(values, "%s", (const char *)words->pdata[1]);
+    texts_add(values, "%.*f", first_decimals, first == 0 ? 0 : first);
     int steps = (int)fmin(floor((last - first) / step + 1e-9), MOST_COMBINATIONS);
     for (int i = 1; i <= steps; i++) {
         double value = first + i * step;

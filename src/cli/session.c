@@ -8,7 +8,9 @@
 #include "inquiry/figures.h"
 #include "inquiry/inquire.h"
 #include "inquiry/measure.h"
+#include "model/metrics.h"
 #include "model/observations/runs.h"
+#include "model/shown_metrics.h"
 #include "probes/interrupt.h"
 
 #include <math.h>
@@ -44,13 +46,47 @@ static bool plan_failures(const Arguments *arguments, Plan *plan, GError **error
     plan->survives_failures = plan->ignores_any_status;
     g_auto(GStrv) words = g_strsplit(codes && !plan->ignores_any_status ? codes : "", ",", -1);
     for (char **word = words; *word; word++) {
-        guint64 status = 0;
-        if (!g_ascii_string_to_unsigned(g_strstrip(*word), 10, 0, 255, &status, NULL))
+        gint64 status = 0;
+        if (!g_ascii_string_to_signed(g_strstrip(*word), 10, G_MININT, G_MAXINT, &status, NULL))
             return FAIL_USAGE(error, "--ignore-failure takes exit codes, as in 1,2, not '%s'",
                               codes);
         indexes_add(&plan->ignored_statuses, (int)status);
     }
+    /* hyperfine's usual shell would give status 127. */
+    plan->survives_missing_program =
+        (plan->ignores_any_status || indexes_contain(&plan->ignored_statuses, 127)) &&
+        !arguments_given(arguments, "shell") && !arguments_given(arguments, "no-shell");
     return true;
+}
+
+static bool plan_metrics(const Arguments *arguments, Record *record, GError **error)
+{
+    const char *text = arguments_text(arguments, "metrics");
+    g_autoptr(GArray) shown = text ? shown_metrics_parse(text, error) : NULL;
+    if (!shown)
+        return !text;
+    for (guint i = 0; !g_str_equal(text, "all") && i < shown->len; i++) {
+        const ShownMetric *one = &g_array_index(shown, ShownMetric, i);
+        if (metric_named(one->metric) >= METRIC_CYCLES && !host_has_counters())
+            return FAIL(error, "--metrics %s needs hardware counters, and none can be read here",
+                        one->name);
+    }
+    facts_set(record->facts, FACT_METRICS, text);
+    if (!*record->metric)
+        text_set(&record->metric, g_array_index(shown, ShownMetric, 0).metric);
+    return true;
+}
+
+/* As in hyperfine, a short time is also a way to make `time` finish sooner. */
+static void plan_least_time(Session *session)
+{
+    Record *record = session->record;
+    if (!arguments_given(session->arguments, "min-benchmarking-time"))
+        return;
+    session->plan.least_seconds = arguments_number(session->arguments, "min-benchmarking-time");
+    double total = session->plan.least_seconds * record_subject_count(record);
+    bool is_free = record->job == JOB_TIME && !arguments_given(session->arguments, "budget");
+    session->plan.seconds = record->budget = is_free ? total : fmax(total, record->budget);
 }
 
 static bool read_plan(Session *session, const Procedure *procedure, GError **error)
@@ -72,12 +108,14 @@ static bool read_plan(Session *session, const Procedure *procedure, GError **err
             return false;
         g_ptr_array_add(plan->captures, capture);
     }
-    return plan_runs(arguments, plan, error) && plan_failures(arguments, plan, error);
+    return plan_runs(arguments, plan, error) && plan_failures(arguments, plan, error) &&
+           plan_metrics(arguments, record, error);
 }
 
 static bool open_bench(Session *session, GError **error)
 {
     const Arguments *arguments = session->arguments;
+    plan_least_time(session);
     interrupt_catch();
     Workbench *bench = session->bench = workbench_new(session->programs, error);
     if (!bench)

@@ -1,21 +1,27 @@
 #include "cli/suite.h"
 
+#include "cli/environment.h"
 #include "cli/parameters.h"
 #include "formats/facts.h"
 #include "probes/program.h"
 
 #include <string.h>
 
-static const char *const for_each_command[] = {"prepare", "conclude", "output"};
+static const char *const for_each_command[] = {"prepare", "conclude", "output", "env"};
 
-static void fill(char **text, const Arguments *arguments, const char *option, guint place,
-                 const GPtrArray *parameters)
+static const char *text_for(const Arguments *arguments, const char *option, guint place)
 {
     const GPtrArray *given = arguments_texts(arguments, option);
     const char *chosen =
         place < given->len ? given->pdata[place] : arguments_text(arguments, option);
+    return chosen ? chosen : "";
+}
+
+static void fill(char **text, const Arguments *arguments, const char *option, guint place,
+                 const GPtrArray *parameters)
+{
     g_free(*text);
-    *text = parameters_substitute(chosen ? chosen : "", parameters);
+    *text = parameters_substitute(text_for(arguments, option, place), parameters);
 }
 
 bool suite_add(const Arguments *arguments, const char *text, const GPtrArray *parameters,
@@ -41,7 +47,12 @@ bool suite_add(const Arguments *arguments, const char *text, const GPtrArray *pa
         (arguments_given(arguments, "json") || arguments_given(arguments, "markdown")))
         return FAIL_USAGE(error, "that report needs standard output to itself; use --output FILE");
 
-    Subject *subject = record_add_subject(record, command, command);
+    if (!environment_apply(text_for(arguments, "env", place), parameters, program, error))
+        return false;
+
+    g_autofree char *prefix = environment_prefix(program), *source = environment_command(program);
+    g_autofree char *name = g_strconcat(prefix, command, NULL);
+    Subject *subject = record_add_subject(record, name, source);
     FOR_EACH (const Fact, parameter, parameters)
         facts_set(subject->parameters, parameter->name, parameter->value);
     facts_set(subject->facts, FACT_OUTPUT, program->output);
@@ -72,10 +83,11 @@ static void name_subject(Subject *subject, const Arguments *arguments, guint pla
     if (subject->parameters->len > 0 && names->len > 0 &&
         (names->len == 1 || names->len == templates))
         place %= names->len;
-    const char *name = place < names->len ? names->pdata[place] : text;
-    g_free(subject->name);
-    subject->name = parameters_substitute(name, subject->parameters);
-    add_unused_parameters(subject, name);
+    if (place < names->len) {
+        g_free(subject->name);
+        subject->name = parameters_substitute(names->pdata[place], subject->parameters);
+    }
+    add_unused_parameters(subject, place < names->len ? names->pdata[place] : text);
 }
 
 static bool check_counts(const Arguments *arguments, guint commands, GError **error)
@@ -139,9 +151,11 @@ bool suite_read(const Arguments *arguments, Record *record, GPtrArray *programs,
     guint named = 0;
     FOR_EACH (const GPtrArray, parameters, combinations) {
         FOR_EACH (const char, text, arguments->operands) {
-            if (!suite_add(arguments, text, parameters, programs->len, record, programs, error))
+            guint place = programs->len;
+            if (!suite_add(arguments, text, parameters, place, record, programs, error))
                 return false;
-            name_subject(record_subject(record, (int)programs->len - 1), arguments, named++, text);
+            g_autofree char *whole = g_strjoin(" ", text_for(arguments, "env", place), text, NULL);
+            name_subject(record_subject(record, (int)place), arguments, named++, whole);
         }
     }
     note_unfairness(record, programs);

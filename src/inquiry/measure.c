@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "inquiry/enter.h"
 #include "inquiry/stopping.h"
+#include "inquiry/unstarted.h"
 #include "model/observations/runs.h"
 #include "rules/compare.h"
 #include "stats/leading.h"
@@ -22,7 +23,7 @@ typedef struct {
     GRand *random;
     int first, count;
     double began, seconds, later_seconds;
-    int rounds, retired;
+    int rounds, retired, unstarted;
 } Sitting;
 
 static double elapsed(const Sitting *sitting)
@@ -52,8 +53,17 @@ static bool run_round(Sitting *sitting, GError **error)
     for (size_t i = 0; i < order.count; i++) {
         int subject = order.at[i];
         g_auto(Run) run = {0};
-        if (!sitting->lab->run(sitting->lab, subject, iteration, &run, error))
-            return false;
+        g_autoptr(GError) fault = NULL;
+        if (!sitting->lab->run(sitting->lab, subject, iteration, &run, &fault)) {
+            if (!sitting->plan->survives_missing_program ||
+                !g_str_has_prefix(fault->message, UNSTARTED_WORDS)) {
+                g_propagate_error(error, g_steal_pointer(&fault));
+                return false;
+            }
+            enter_unstarted(sitting->record, subject, fault);
+            sitting->unstarted++;
+            continue;
+        }
         if (!enter_run(sitting->record, sitting->plan, subject, round, &run) &&
             gives_up(sitting, subject, &run))
             return FAIL(error, "gave up on %s, which %s",
@@ -119,6 +129,10 @@ static bool is_finished(Sitting *sitting, int *next_look)
     int kept = sitting->rounds - sitting->retired;
     if (kept >= (plan->most_runs == AUTOMATIC ? MOST_AUTOMATIC_RUNS : plan->most_runs))
         return kept >= least_runs(sitting);
+    if (sitting->unstarted == sitting->rounds * sitting->count)
+        return kept >= least_runs(sitting);
+    if (elapsed(sitting) < plan->least_seconds * sitting->count)
+        return false;
     bool out_of_time = elapsed(sitting) >= sitting->seconds;
     bool may_look = sitting->rounds >= *next_look && elapsed(sitting) >= SHORTEST_SECONDS;
     if (kept < least_runs(sitting) || !(out_of_time || may_look))

@@ -1,5 +1,8 @@
 #include "probes/program.h"
 
+#include "inquiry/unstarted.h"
+#include "probes/files.h"
+
 #include <string.h>
 
 static const Field fields[] = {
@@ -20,9 +23,10 @@ static const Schema program_schema = {"program", sizeof(Program), fields, NULL};
 static bool starts_with_shell_word(const char *text)
 {
     static const char *const built_in[] = {
-        "!",    ".",      ":",     "alias", "case",  "cd",   "command", "eval",   "exec",
-        "exit", "export", "for",   "hash",  "if",    "read", "set",     "source", "trap",
-        "type", "ulimit", "umask", "unset", "until", "wait", "while",   "{",      NULL};
+        "!",      ".",    ":",      "alias",    "case",    "cd",    "command", "eval",
+        "exec",   "exit", "export", "for",      "hash",    "if",    "read",    "set",
+        "source", "trap", "type",   "ulimit",   "umask",   "unset", "until",   "wait",
+        "while",  "{",    "times",  "readonly", "getopts", "jobs",  "unalias", NULL};
     text += strspn(text, " \t");
     g_autofree char *first = g_strndup(text, strcspn(text, " \t"));
     size_t name_length = strspn(first, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
@@ -72,9 +76,18 @@ GPtrArray *shell_words(const char *shell, const char *text, GError **error)
     return words;
 }
 
+/* The kernel refuses a script that lacks #!, and a shell runs it itself. */
+static bool starts_with_bare_script(const char *text)
+{
+    g_autoptr(GPtrArray) words = split(text, NULL);
+    g_autofree char *path = words ? executable_path(words->pdata[0], "", NULL) : NULL;
+    return path && file_kind(path) == FILE_TEXT;
+}
+
 Program *program_add(GPtrArray *programs, const char *text, const char *shell, GError **error)
 {
-    bool through_shell = shell ? !g_str_equal(shell, "none") : text_needs_shell(text);
+    bool through_shell = shell ? !g_str_equal(shell, "none")
+                               : text_needs_shell(text) || starts_with_bare_script(text);
     g_autoptr(GPtrArray) words =
         through_shell ? shell_words(shell, text, error) : split(text, error);
     if (!words)
@@ -93,19 +106,19 @@ char *executable_path(const char *word, const char *folder, GError **error)
         char *found = g_find_program_in_path(word);
         if (!found && g_file_test(word, G_FILE_TEST_IS_REGULAR))
             error_set(error, ERROR_FAILED,
-                      "cannot run %s: it is not on the PATH; did you mean ./%s?", word, word);
+                      UNSTARTED_WORDS "%s: it is not on the PATH; did you mean ./%s?", word, word);
         else if (!found)
-            error_set(error, ERROR_FAILED, "cannot run %s: no such program on the PATH", word);
+            error_set(error, ERROR_FAILED, UNSTARTED_WORDS "%s: no such program on the PATH", word);
         return found;
     }
     g_autofree char *path =
         *folder && *word != '/' ? g_build_filename(folder, word, NULL) : g_strdup(word);
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
-        error_set(error, ERROR_FAILED, "cannot run %s: no such file", path);
+        error_set(error, ERROR_FAILED, UNSTARTED_WORDS "%s: no such file", path);
     else if (g_file_test(path, G_FILE_TEST_IS_DIR))
-        error_set(error, ERROR_FAILED, "cannot run %s: it is a folder", path);
+        error_set(error, ERROR_FAILED, UNSTARTED_WORDS "%s: it is a folder", path);
     else if (!g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
-        error_set(error, ERROR_FAILED, "cannot run %s: it is not executable (chmod +x)", path);
+        error_set(error, ERROR_FAILED, UNSTARTED_WORDS "%s: it is not executable (chmod +x)", path);
     else
         return g_strdup(word);
     return NULL;

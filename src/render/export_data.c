@@ -3,6 +3,7 @@
 
 #include "formats/facts.h"
 #include "model/record_file.h"
+#include "model/shown_metrics.h"
 #include "stats/summary.h"
 
 #include <math.h>
@@ -26,6 +27,15 @@ static const struct {
     {"median", "wall", median}, {"user", "user", mean},
     {"system", "system", mean}, {"min", "wall", least},
     {"max", "wall", most},
+};
+
+/* What a CSV export adds for each of --metrics. */
+static const struct {
+    const char *name;
+    double (*of)(const Numbers *values);
+} statistics[] = {
+    {"mean", mean}, {"stddev", standard_deviation}, {"median", median}, {"min", least},
+    {"max", most},
 };
 
 const Numbers *export_values(const Subject *subject, const char *metric)
@@ -99,7 +109,26 @@ static int by_text(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static void put_csv_row(GString *out, const Subject *subject, const GPtrArray *parameters)
+static void put_shown_headings(GString *out, const ShownMetric *shown)
+{
+    g_string_append_printf(out, ",%s_unit", shown->name);
+    for (size_t i = 0; i < G_N_ELEMENTS(statistics); i++)
+        g_string_append_printf(out, ",%s_%s", shown->name, statistics[i].name);
+}
+
+static void put_shown_cells(GString *out, const Subject *subject, const ShownMetric *shown)
+{
+    g_string_append_printf(out, ",%s", shown->unit);
+    for (size_t i = 0; i < G_N_ELEMENTS(statistics); i++) {
+        double value = statistics[i].of(export_values(subject, shown->metric));
+        g_string_append_c(out, ',');
+        if (!isnan(value))
+            g_string_append_printf(out, "%.12g", value / shown->scale);
+    }
+}
+
+static void put_csv_row(GString *out, const Subject *subject, const GPtrArray *parameters,
+                        const GArray *shown)
 {
     put_cell(out, plain_name(subject));
     for (size_t i = 0; i < G_N_ELEMENTS(summaries); i++) {
@@ -113,6 +142,8 @@ static void put_csv_row(GString *out, const Subject *subject, const GPtrArray *p
         const char *value = facts_get(subject->parameters, name);
         put_cell(g_string_append_c(out, ','), value ? value : "");
     }
+    for (guint i = 0; i < shown->len; i++)
+        put_shown_cells(out, subject, &g_array_index(shown, ShownMetric, i));
     g_string_append_c(out, '\n');
 }
 
@@ -131,8 +162,11 @@ char *export_csv(const Record *record, const ExportStyle *style G_GNUC_UNUSED)
         g_autofree char *heading = g_strconcat("parameter_", name, NULL);
         put_cell(g_string_append_c(out, ','), heading);
     }
+    g_autoptr(GArray) shown = shown_metrics_of(record);
+    for (guint i = 0; i < shown->len; i++)
+        put_shown_headings(out, &g_array_index(shown, ShownMetric, i));
     g_string_append_c(out, '\n');
     FOR_EACH (const Subject, subject, record->subjects)
-        put_csv_row(out, subject, parameters);
+        put_csv_row(out, subject, parameters, shown);
     return g_string_free(out, false);
 }

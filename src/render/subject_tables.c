@@ -2,6 +2,7 @@
 
 #include "base/spell.h"
 #include "base/units.h"
+#include "model/shown_metrics.h"
 #include "stats/summary.h"
 
 #include <math.h>
@@ -118,6 +119,41 @@ static void put_other_metrics(const Style *style, const Report *report, GPtrArra
         g_ptr_array_remove(tables, table);
 }
 
+static Phrase spell_shown(const Style *style, const Subject *subject, const ShownMetric *shown)
+{
+    const Series *series = *subject->failure ? NULL : series_find(subject->series, shown->metric);
+    if (!series || isnan(series_typical(series)))
+        return (Phrase){"-"};
+    if (!shown->has_own_unit)
+        return spell_in_style(style, series_typical(series), series->unit);
+    Phrase phrase;
+    g_snprintf(phrase.text, sizeof phrase.text, "%s %s",
+               spell_number(series_typical(series) / shown->scale).text, shown->unit);
+    return phrase;
+}
+
+/* A few to a table, so that it fits a terminal. */
+static void put_shown_metrics(const Style *style, const Report *report, GPtrArray *tables)
+{
+    enum { SIDE_BY_SIDE = 4 };
+    g_autoptr(GArray) shown = shown_metrics_of(report->record);
+    const ShownMetric *metrics = (const ShownMetric *)shown->data;
+    for (guint first = 0; first < shown->len; first += SIDE_BY_SIDE) {
+        guint end = MIN(shown->len, first + SIDE_BY_SIDE);
+        Evidence *table = evidence_add(tables, EVIDENCE_TABLE, "%s", "");
+        table->columns = (int)(1 + end - first);
+        texts_add(table->cells, "median");
+        for (guint i = first; i < end; i++)
+            texts_add(table->cells, "%s", metrics[i].metric);
+        for (size_t row = 0; row < report->listed.count; row++) {
+            const Subject *subject = record_subject(report->record, report->listed.at[row]);
+            texts_add(table->cells, "%s", subject->name);
+            for (guint i = first; i < end; i++)
+                texts_add(table->cells, "%s", spell_shown(style, subject, &metrics[i]).text);
+        }
+    }
+}
+
 GPtrArray *subject_tables(const Report *report, const Style *style)
 {
     size_t count = report->listed.count;
@@ -138,6 +174,7 @@ GPtrArray *subject_tables(const Report *report, const Style *style)
         if (!lists_metrics)
             add_row(style, report, id, subject->name, series_to_show(report, subject), table);
     }
+    put_shown_metrics(style, report, tables);
     if (!is_file && record_subject_count(report->record) == 2)
         put_other_metrics(style, report, tables);
     return tables;

@@ -100,6 +100,13 @@ TEST(wrong_usage_exits_with_two)
                                         "time -p a -p b true",
                                         "time -P n 3 1 true",
                                         "time --metric nonesuch true",
+                                        "time --metrics '' true",
+                                        "time --metrics time,instructions true",
+                                        "time --metrics time_cpu:kB true",
+                                        "time --metrics time_cpu,time_cpu true",
+                                        "time --env A true",
+                                        "time --env 1A=b true",
+                                        "time --env A=1 --env B=2 true",
                                         "time --fail-on nonesuch true",
                                         "nonesuch",
                                         "read"};
@@ -119,4 +126,108 @@ TEST(very_short_runs_may_still_use_every_processor)
               "--show-output "
               "-N ./brief ./brief ./brief ./brief ./brief nproc | grep -xE '[0-9]+' | sort -u | "
               "cmp - <(nproc)");
+}
+
+TEST(a_value_may_be_joined_to_a_letter_by_an_equals_sign)
+{
+    g_autoptr(Shell) shell = shell_new();
+    shell_run(shell, 0,
+              "benchwhy time --style none -r=2 -Ni=1,300 -n=a -n =b --command-name==c false true "
+              "true --export-json -");
+    g_assert_cmpuint(shell_length(shell, "/results/0/times"), ==, 2);
+    g_assert_cmpstr(shell_text(shell, "/results/0/command"), ==, "a");
+    g_assert_cmpstr(shell_text(shell, "/results/1/command"), ==, "=b");
+    g_assert_cmpstr(shell_text(shell, "/results/2/command"), ==, "=c");
+    shell_run(shell, 0, "benchwhy time -iNr+1 false");
+}
+
+TEST(a_scan_gives_hyperfines_values_however_it_is_spelt)
+{
+    static const char *const scans[][2] = {
+        {".1 .3 -D .1", "0.1 0.2 0.3\n"},
+        {"-.5 .5 -D .5", "-0.5 0.0 0.5\n"},
+        {"01 03", "1 2 3\n"},
+        {"+1 2. -D 0.5", "1 1.5 2.0\n"},
+        {"1_000 2_000 -D 1_000", "1000 2000\n"},
+    };
+    g_autoptr(Shell) shell = shell_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(scans); i++) {
+        g_autofree char *command =
+            g_strdup_printf("benchwhy time -r1 --style none --show-output -P x %s 'echo {x}' | "
+                            "LC_ALL=C sort -n | xargs",
+                            scans[i][0]);
+        shell_run(shell, 0, command);
+        g_assert_cmpstr(shell->out, ==, scans[i][1]);
+    }
+    shell_run(shell, 2, "benchwhy time -P x . 1 -D 1 true");
+}
+
+TEST(abbreviations_keep_their_meanings_beside_longer_names)
+{
+    g_autoptr(Shell) shell = shell_new();
+    shell_run(shell, 0, "benchwhy time --json --metr memory --min 3 --min-=3 -M3 true");
+    g_assert_cmpstr(shell_text(shell, "/subjects/0/series/0/metric"), ==, "memory");
+    shell_run(shell, 2, "benchwhy count --e a --e b true");
+    ASSERT_CONTAINS(shell->err, "give --empty once");
+}
+
+TEST(a_missing_program_is_a_failure_that_can_be_ignored)
+{
+    g_autoptr(Shell) shell = shell_new();
+    shell_run(shell, 0, "benchwhy time --json -i -r4 -s 'cp /bin/true made' ./made nonesuch");
+    g_assert_cmpuint(shell_length(shell, "/subjects/0/series/0/values"), ==, 4);
+    ASSERT_CONTAINS(shell_text(shell, "/subjects/1/failure"), "no such program");
+    g_assert_cmpuint(shell_length(shell, "/comparisons"), ==, 0);
+    shell_run(shell, 0, "benchwhy time --ignore-failure=127 -m2 -w0 nonesuch");
+    ASSERT_CONTAINS(shell->out, "2 of 2 runs");
+    shell_run(shell, 1, "benchwhy time --ignore-failure=1 nonesuch");
+    shell_run(shell, 1, "benchwhy time -iN nonesuch");
+}
+
+TEST(a_script_needs_no_first_line)
+{
+    g_autoptr(Shell) shell = shell_new();
+    shell_run(shell, 0, "echo 'touch ran' >job; chmod +x job; benchwhy time -r1 ./job && rm ran");
+}
+
+TEST(a_least_time_outlasts_the_budget_but_not_the_most_runs)
+{
+    g_autoptr(Shell) shell = shell_new();
+    gint64 began = g_get_monotonic_time();
+    shell_run(shell, 0, "benchwhy time -m1 --budget 0 --min-benchmarking-time .2 true true");
+    g_assert_cmpint(g_get_monotonic_time() - began, >=, 400000);
+    shell_run(shell, 0, "benchwhy time --json -M3 --min-benchmarking-time 1000 true");
+    g_assert_cmpuint(shell_length(shell, "/subjects/0/series/0/values"), ==, 3);
+}
+
+TEST(variables_reach_commands_and_hooks_as_text)
+{
+    g_autoptr(Shell) shell = shell_new();
+    shell_run(shell, 0,
+              "benchwhy time -r1 --style none -L n \"it's\" --env 'A=0 B=\"$HOME; x\" A={n}' -s "
+              "'printenv A >>log' -C 'printenv B >>log' --output out 'printenv A B'; cat log out");
+    g_assert_cmpstr(shell->out, ==, "it's\n$HOME; x\nit's\n$HOME; x\n");
+    shell_run(shell, 0,
+              "mkdir bin; cp /bin/true bin/false; SECRET=sesame benchwhy time --json -r1 --save "
+              "kept --env '' true --env PATH=bin false");
+    g_assert_cmpstr(shell_text(shell, "/subjects/0/name"), ==, "true");
+    g_assert_cmpstr(shell_text(shell, "/subjects/1/name"), ==, "PATH=bin false");
+    shell_run(shell, 1, "grep sesame kept");
+    shell_run(shell, 0, "benchwhy time -r1 -s : --env A=1 true --env A=2 true");
+    ASSERT_CONTAINS(shell->out, "in blocks");
+}
+
+TEST(listed_metrics_are_shown_and_exported_and_the_first_is_judged)
+{
+    g_autoptr(Shell) shell = shell_new();
+    shell_run(shell, 0,
+              "benchwhy time -r2 --metrics memory_peak_resident:kB,time_user:ns true --save kept "
+              "--export-csv - --export-markdown -");
+    ASSERT_CONTAINS(shell->out, ",max,memory_peak_resident_unit,memory_peak_resident_mean,");
+    ASSERT_CONTAINS(shell->out, "| Mean memory [kB] |");
+    shell_run(shell, 0, "benchwhy read kept | grep -E '^ *true +[0-9,.]+ kB +[0-9,.]+ ns$'");
+    shell_run(shell, 0, "benchwhy read --json kept");
+    g_assert_cmpstr(shell_text(shell, "/subjects/0/series/0/metric"), ==, "memory");
+    shell_run(shell, 0, "benchwhy time --json -r2 --metric cpu --metrics all true");
+    g_assert_cmpstr(shell_text(shell, "/subjects/0/series/0/metric"), ==, "cpu");
 }
