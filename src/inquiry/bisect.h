@@ -1,9 +1,10 @@
 #pragma once
 
-#include "inquiry/duel.h"
+#include "inquiry/version_timing.h"
 #include "model/observations/search.h"
 
 /* Finds every step along a line of versions whose ends are built, and adds the steps and points to
  * `search`. It first compares neighbours among `stops` evenly spread versions, the ends included.
  */
-bool bisect(const Referee *referee, const Indexes *line, int stops, Search *search, GError **error);
+bool bisect(const VersionTimer *timer, const Indexes *line, int stops, Search *search,
+            GError **error);

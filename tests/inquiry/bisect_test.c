@@ -70,7 +70,8 @@ static Search *search_of(FakeHistory *fake, guint32 seed, int stops)
     for (int version = 0; version < COMMITS; version++)
         indexes_add(&line, version);
     Search *search = object_new(&search_schema);
-    g_assert_true(bisect(&(Referee){&fake->history, random, 3, 0.01}, &line, stops, search, NULL));
+    g_assert_true(
+        bisect(&(VersionTimer){&fake->history, random, 3, 0.01}, &line, stops, search, NULL));
     return search;
 }
 

@@ -5,7 +5,7 @@
 #include "cli/suite.h"
 #include "inquiry/experiment.h"
 #include "inquiry/measure.h"
-#include "probes/shelf.h"
+#include "probes/built_history.h"
 #include "rules/compare.h"
 
 #include <math.h>
@@ -43,7 +43,7 @@ static bool gather(Session *session, GError **error)
 }
 
 /* The record then holds two versions, with no runs yet. */
-static bool stage_pair(Session *session, Shelf *shelf, const int versions[2], GError **error)
+static bool stage_pair(Session *session, BuiltHistory *built, const int versions[2], GError **error)
 {
     Record *record = session->record;
     g_ptr_array_set_size(record->subjects, 0);
@@ -52,13 +52,14 @@ static bool stage_pair(Session *session, Shelf *shelf, const int versions[2], GE
         return false;
     g_ptr_array_set_size(session->programs, 0);
     for (int i = 0; i < 2; i++) {
-        const char *label = shelf->history.label(&shelf->history, versions[i]);
-        const Program *program = shelf_add_program(shelf, versions[i], session->programs, error);
+        const char *label = built->history.label(&built->history, versions[i]);
+        const Program *program =
+            built_history_add_program(built, versions[i], session->programs, error);
         if (!program)
             return false;
         record_add_subject(record, label, program->text);
-        shelf->history.announce(&shelf->history, (int)shelf->line.count - 1, versions[i]);
-        if (!shelf->history.prepare(&shelf->history, versions[i], error)) {
+        built->history.announce(&built->history, (int)built->line.count - 1, versions[i]);
+        if (!built->history.prepare(&built->history, versions[i], error)) {
             g_prefix_error(error, "%s: ", label);
             return false;
         }
@@ -87,58 +88,58 @@ static const Series *note_ends(const Record *record, Search *search, bool *diffe
     return series;
 }
 
-static bool find_steps(Session *session, Shelf *shelf, Search *search, GError **error)
+static bool find_steps(Session *session, BuiltHistory *built, Search *search, GError **error)
 {
     Record *record = session->record;
-    int count = (int)shelf->line.count;
+    int count = (int)built->line.count;
     const int ends[] = {0, count - 1};
     Plan plan = session->plan;
     plan.seconds = record->budget / 4;
-    if (!stage_pair(session, shelf, ends, error) ||
+    if (!stage_pair(session, built, ends, error) ||
         !measure(&session->bench->lab, &plan, record, error))
         return false;
     text_set(&search->first, record_subject(record, 0)->name);
     text_set(&search->last, record_subject(record, 1)->name);
     bool differ = false;
-    shelf->metric = note_ends(record, search, &differ);
+    built->metric = note_ends(record, search, &differ);
     int stops = arguments_given(session->arguments, "scan")
                     ? (int)fmin(arguments_number(session->arguments, "scan"), count) + 2
                     : 2;
-    stops = !shelf->repository && count <= WHOLE_LIST ? count : stops;
+    stops = !built->repository && count <= WHOLE_LIST ? count : stops;
     search->is_whole = stops > 2;
     search->is_finished = !differ && !search->is_whole;
     g_autoptr(GRand) random = experiment_random(record);
-    Referee referee = {&shelf->history, random, record->budget / 10,
-                       fmax(log1p(record->margin), differ ? 0.1 * fabs(search->effect) : 0.03)};
-    return search->is_finished || bisect(&referee, &shelf->line, stops, search, error);
+    VersionTimer timer = {&built->history, random, record->budget / 10,
+                          fmax(log1p(record->margin), differ ? 0.1 * fabs(search->effect) : 0.03)};
+    return search->is_finished || bisect(&timer, &built->line, stops, search, error);
 }
 
 static bool conduct(Session *session, GError **error)
 {
     const Arguments *arguments = session->arguments;
     const GPtrArray *ends = arguments->operands;
-    g_autoptr(Shelf) shelf =
-        shelf_new(arguments_text(arguments, "directory"), arguments_text(arguments, "build"),
-                  arguments_text(arguments, "run"), arguments_text(arguments, "versions"),
-                  ends->len ? ends->pdata[0] : NULL, ends->len ? ends->pdata[1] : NULL, error);
-    if (!shelf)
+    g_autoptr(BuiltHistory) built = built_history_new(
+        arguments_text(arguments, "directory"), arguments_text(arguments, "build"),
+        arguments_text(arguments, "run"), arguments_text(arguments, "versions"),
+        ends->len ? ends->pdata[0] : NULL, ends->len ? ends->pdata[1] : NULL, error);
+    if (!built)
         return false;
     g_autoptr(GPtrArray) patterns = objects_new();
     g_ptr_array_add(patterns, g_ptr_array_steal_index(session->programs, 0));
-    shelf->pattern = patterns->pdata[0];
-    shelf->bench = session->bench;
+    built->pattern = patterns->pdata[0];
+    built->bench = session->bench;
     session->plan.judges_printed = session->plan.compares_output = session->plan.wants_size = true;
 
     Search *search = object_new(&search_schema);
-    bool is_done = find_steps(session, shelf, search, error);
+    bool is_done = find_steps(session, built, search, error);
     FOR_EACH (Step, step, search->steps)
-        shelf_describe(shelf, step);
+        built_history_describe(built, step);
     const Step *largest = is_done ? search_largest_step(search) : NULL;
-    is_done = is_done && (!largest || stage_pair(session, shelf,
+    is_done = is_done && (!largest || stage_pair(session, built,
                                                  (const int[]){largest->from, largest->to}, error));
-    search->versions = (int)shelf->line.count;
-    search->builds = shelf->builds;
-    text_set(&search->store, shelf->store.folder);
+    search->versions = (int)built->line.count;
+    search->builds = built->builds;
+    text_set(&search->store, built->store.folder);
     record_keep(session->record, search, NO_SUBJECT, "");
     session->deadline = session->bench->lab.now(&session->bench->lab) + session->record->budget;
     is_done = is_done && (!largest || session_investigate(session, 0.2, error));

@@ -29,15 +29,17 @@ typedef struct {
     Workbench *bench;
     const Program *pattern; /* whose hooks, input and output every version gets */
     const Series *metric;
-} Shelf;
+} BuiltHistory;
 
 /* `build` may be NULL. `versions` is NULL for the commits from `good` to `bad`. */
-Shelf *shelf_new(const char *folder, const char *build, const char *run, const char *versions,
-                 const char *good, const char *bad, GError **error);
-void shelf_free(Shelf *shelf);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shelf, shelf_free)
+BuiltHistory *built_history_new(const char *folder, const char *build, const char *run,
+                                const char *versions, const char *good, const char *bad,
+                                GError **error);
+void built_history_free(BuiltHistory *built);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BuiltHistory, built_history_free)
 
 /* Appends the Program that runs that version to a list. */
-Program *shelf_add_program(Shelf *shelf, int index, GPtrArray *programs, GError **error);
+Program *built_history_add_program(BuiltHistory *built, int index, GPtrArray *programs,
+                                   GError **error);
 /* Fills in what git knows of a step. */
-void shelf_describe(const Shelf *shelf, Step *step);
+void built_history_describe(const BuiltHistory *built, Step *step);

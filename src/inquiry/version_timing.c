@@ -1,4 +1,4 @@
-#include "inquiry/duel.h"
+#include "inquiry/version_timing.h"
 
 #include "base/random.h"
 #include "base/text.h"
@@ -28,7 +28,7 @@ static Interval effect_between(const Numbers *costs, size_t width, size_t from)
     return effect_of(&before, &after);
 }
 
-static bool run_round(const Referee *referee, const int *versions, size_t width, Numbers *costs,
+static bool run_round(const VersionTimer *timer, const int *versions, size_t width, Numbers *costs,
                       GError **error)
 {
     g_auto(Indexes) order = {0};
@@ -37,18 +37,18 @@ static bool run_round(const Referee *referee, const int *versions, size_t width,
         indexes_add(&order, (int)i);
         numbers_add(costs, NAN);
     }
-    random_shuffle(referee->random, &order);
+    random_shuffle(timer->random, &order);
     for (size_t i = 0; i < width; i++)
-        if (!referee->history->measure(referee->history, versions[order.at[i]],
-                                       &costs->at[first + (size_t)order.at[i]], error))
+        if (!timer->history->measure(timer->history, versions[order.at[i]],
+                                     &costs->at[first + (size_t)order.at[i]], error))
             return false;
     return true;
 }
 
-static bool run_rounds(const Referee *referee, const int *versions, size_t width, double gap,
+static bool run_rounds(const VersionTimer *timer, const int *versions, size_t width, double gap,
                        IsDone *is_done, Numbers *costs, GError **error)
 {
-    History *history = referee->history;
+    History *history = timer->history;
     g_autofree char *key = g_strdup("");
     for (size_t i = 0; i < width; i++)
         text_append(&key, "%s\n", history->label(history, versions[i]));
@@ -56,14 +56,14 @@ static bool run_rounds(const Referee *referee, const int *versions, size_t width
         return true;
     double began = history->now(history);
     for (size_t rounds = 1, next_look = effect_fewest_pairs(); rounds <= MOST_ROUNDS; rounds++) {
-        if (!run_round(referee, versions, width, costs, error))
+        if (!run_round(timer, versions, width, costs, error))
             return false;
         double spent = history->now(history) - began;
         if (rounds < next_look)
             continue;
         next_look += 1 + rounds / 8;
-        if (spent > PATIENCE * referee->seconds ||
-            is_done(costs, gap, referee->matters, spent > referee->seconds))
+        if (spent > PATIENCE * timer->seconds ||
+            is_done(costs, gap, timer->matters, spent > timer->seconds))
             break;
     }
     if (history->remember)
@@ -71,7 +71,7 @@ static bool run_rounds(const Referee *referee, const int *versions, size_t width
     return true;
 }
 
-static bool duel_is_done(const Numbers *costs, double gap G_GNUC_UNUSED, double matters,
+static bool pair_is_done(const Numbers *costs, double gap G_GNUC_UNUSED, double matters,
                          bool is_late)
 {
     Interval effect = effect_between(costs, 2, 0);
@@ -80,12 +80,12 @@ static bool duel_is_done(const Numbers *costs, double gap G_GNUC_UNUSED, double 
     return effect_is_absent(effect, matters) || (is_late && fabs(effect.estimate) < 2 * matters);
 }
 
-bool duel(const Referee *referee, int from, int to, Duel *result, GError **error)
+bool time_pair(const VersionTimer *timer, int from, int to, PairTiming *result, GError **error)
 {
     g_auto(Numbers) costs = {0};
-    if (!run_rounds(referee, (const int[]){from, to}, 2, 0, duel_is_done, &costs, error))
+    if (!run_rounds(timer, (const int[]){from, to}, 2, 0, pair_is_done, &costs, error))
         return false;
-    *result = (Duel){effect_between(&costs, 2, 0), (int)(costs.count / 2)};
+    *result = (PairTiming){effect_between(&costs, 2, 0), (int)(costs.count / 2)};
     return true;
 }
 
@@ -107,11 +107,11 @@ static bool split_is_done(const Numbers *costs, double gap, double matters, bool
            (is_late || effect_is_absent(smaller, 0.3 * fabs(gap)));
 }
 
-bool split_gap(const Referee *referee, int from, int middle, int to, double gap, Split *split,
+bool split_gap(const VersionTimer *timer, int from, int middle, int to, double gap, Split *split,
                GError **error)
 {
     g_auto(Numbers) costs = {0};
-    if (!run_rounds(referee, (const int[]){from, middle, to}, 3, gap, split_is_done, &costs, error))
+    if (!run_rounds(timer, (const int[]){from, middle, to}, 3, gap, split_is_done, &costs, error))
         return false;
     *split = (Split){effect_between(&costs, 3, 0), effect_between(&costs, 3, 1)};
     return true;

@@ -9,21 +9,21 @@ typedef struct {
     GRand *random;
     double seconds; /* for a test, unless it is still open then */
     double matters; /* the smallest step worth finding, as a logarithm */
-} Referee;
+} VersionTimer;
 
 typedef struct {
     Interval effect;
     int pairs;
-} Duel;
+} PairTiming;
 
-bool duel(const Referee *referee, int from, int to, Duel *result, GError **error);
+bool time_pair(const VersionTimer *timer, int from, int to, PairTiming *result, GError **error);
 
 /* The parts of a gap on either side of a version between its ends. */
 typedef struct {
     Interval lower, upper;
 } Split;
 
-bool split_gap(const Referee *referee, int from, int middle, int to, double gap, Split *split,
+bool split_gap(const VersionTimer *timer, int from, int middle, int to, double gap, Split *split,
                GError **error);
 
 bool is_real(Interval effect, double matters);
