@@ -27,13 +27,14 @@ typedef struct {
     OBSERVATION_MEMBERS;
     char *metric, *first, *last;
     int versions, builds;
+    int reused;               /* of those builds, how many an earlier search had made */
     double effect, low, high; /* between the ends */
     bool is_whole;            /* every version was measured, or as many as --scan asked for */
     bool is_gradual;
     bool is_finished;
     GPtrArray *unmoved, *also_moved; /* other metrics, between the ends */
     GPtrArray *points, *steps;
-    char *store; /* the folder that keeps builds and measurements */
+    char *store; /* the folder that keeps the builds */
 } Search;
 
 extern const Schema point_schema, step_schema, search_schema;

@@ -13,7 +13,10 @@ static void show_points(GPtrArray *evidence, const Search *search)
 {
     g_autoptr(GPtrArray) points = g_ptr_array_new();
     g_autoptr(GPtrArray) skipped = texts_new();
+    const Point *first_skipped = NULL;
     FOR_EACH (Point, point, search->points) {
+        if (*point->failure && !first_skipped)
+            first_skipped = point;
         if (*point->failure)
             texts_add(skipped, "%s", point->label);
         else if (point->place >= 0 && isfinite(point->level))
@@ -35,9 +38,11 @@ static void show_points(GPtrArray *evidence, const Search *search)
         }
     }
     g_autofree char *list = texts_join(skipped, ", ");
-    if (*list)
-        evidence_add(evidence, EVIDENCE_NOTE, "skipped, because they did not build or run: %s",
-                     list);
+    if (!first_skipped)
+        return;
+    evidence_add(evidence, EVIDENCE_NOTE, "skipped, because they did not build or run: %s", list);
+    evidence_add(evidence, EVIDENCE_NOTE, "at %s, %s", first_skipped->label,
+                 first_skipped->failure);
 }
 
 static void show_files(Finding *finding, const Step *step)
@@ -85,9 +90,58 @@ static Phrase change_in_words(const Search *search, double effect)
     return phrase_of(words, 70);
 }
 
+/* The record's own runs, if they are of this step's two versions and enough for an interval. */
+static const Comparison *second_timing(const Case *c, const Search *search, const Step *step)
+{
+    const Comparison *comparison = report_comparison(c->report, 1, search->metric);
+    return comparison && isfinite(comparison->high) &&
+                   g_str_equal(record_subject(c->record, 0)->name, step->before) &&
+                   g_str_equal(record_subject(c->record, 1)->name, step->after)
+               ? comparison
+               : NULL;
+}
+
+static Outcome outcome_of(const Case *c, const Search *search, const Step *step)
+{
+    const Comparison *again = second_timing(c, search, step);
+    if (!again || again->verdict == (step->effect > 0 ? VERDICT_WORSE : VERDICT_BETTER))
+        return OUTCOME_CONFIRMED;
+    const Series *series = record_series(c->record, 0, search->metric);
+    double ratio = exp(series && series->better == BETTER_HIGHER ? -step->effect : step->effect);
+    bool has_room =
+        again->verdict == VERDICT_UNKNOWN && again->low <= ratio && ratio <= again->high;
+    return has_room ? OUTCOME_LIKELY : OUTCOME_INCONCLUSIVE;
+}
+
+static void suggest_again_with(const Case *c, Finding *finding, const char *option)
+{
+    texts_add_all(finding->next, c->record->invocation);
+    texts_add(finding->next, "%s", option);
+}
+
+static void report_unrepeated_step(Case *c, const Search *search, const Step *step)
+{
+    Finding *finding =
+        case_report(c, OUTCOME_INCONCLUSIVE,
+                    "%s seemed to make %s, but timing it again with %s did not bear that out",
+                    step->after, change_in_words(search, step->effect).text, step->before);
+    text_set(&finding->label, step->after);
+    finding_set_figure(finding, "builds", search->builds);
+    if (step != search_largest_step(search))
+        return;
+    text_printf(&c->report->answer, "The step at %s did not hold when it was timed again.",
+                step->after);
+    show_points(c->report->evidence, search);
+}
+
 static void report_step(Case *c, const Search *search, const Step *step, double all_steps)
 {
-    Finding *finding = case_report(c, OUTCOME_CONFIRMED, "%s makes %s", step->after,
+    Outcome outcome = outcome_of(c, search, step);
+    if (outcome == OUTCOME_INCONCLUSIVE) {
+        report_unrepeated_step(c, search, step);
+        return;
+    }
+    Finding *finding = case_report(c, outcome, "%s makes %s", step->after,
                                    change_in_words(search, step->effect).text);
     if (step->hidden > 0) {
         text_printf(&finding->headline, "one of the %d versions after %s, up to %s, makes %s",
@@ -118,6 +172,8 @@ static void report_step(Case *c, const Search *search, const Step *step, double 
     if (leads)
         text_printf(&c->report->answer, "%s%s.",
                     *step->revision && step->hidden == 0 ? "Commit " : "", finding->headline);
+    if (leads && outcome == OUTCOME_LIKELY)
+        text_append(&c->report->answer, " A second timing was too noisy to confirm it.");
 }
 
 static void report_no_step(Case *c, const Search *search)
@@ -142,6 +198,8 @@ static void report_no_step(Case *c, const Search *search)
         text_set(&c->report->answer, search->is_finished
                                          ? "No step was found, but one is not ruled out."
                                          : "The search did not finish.");
+        if (search->is_finished && search->reused > 0)
+            suggest_again_with(c, finding, "--fresh");
     } else {
         finding = case_report(c, OUTCOME_RULED_OUT, "the ends differ by %s at most%s",
                               spell_share(expm1(bound)).text,
@@ -149,11 +207,10 @@ static void report_no_step(Case *c, const Search *search)
                                                : "; a dip between them would not show");
         text_printf(&c->report->answer, "There is no net change from %s to %s.", search->first,
                     search->last);
-        for (guint i = 0; !search->is_whole && i < c->record->invocation->len + 2; i++)
-            texts_add(finding->next, "%s",
-                      i < c->record->invocation->len
-                          ? (const char *)c->record->invocation->pdata[i]
-                          : (i == c->record->invocation->len ? "--scan" : "8"));
+        if (!search->is_whole) {
+            suggest_again_with(c, finding, "--scan");
+            texts_add(finding->next, "8");
+        }
     }
     finding_set_figure(finding, "builds", search->builds);
     show_points(finding_is_found(finding) ? finding->evidence : c->report->evidence, search);
@@ -183,10 +240,15 @@ static void check(Case *c)
         evidence_add(c->report->evidence, EVIDENCE_NOTE,
                      "These also differ between the ends, and --metric follows any of them: %s.",
                      moved);
+    if (search->reused > 0)
+        evidence_add(c->report->evidence, EVIDENCE_NOTE,
+                     "Reused %d build%s of an earlier search, but no timing. If anything that the "
+                     "build reads from outside the repository has changed since, add --fresh.",
+                     search->reused, plural(search->reused));
     Evidence *kept = evidence_add(
         c->report->evidence, EVIDENCE_LISTING,
-        "%d of %d versions were tried. Builds and measurements are kept; to remove them:",
-        search->builds, search->versions);
+        "%d of %d versions were tried. Their builds are kept; to remove them:", search->builds,
+        search->versions);
     texts_add(kept->cells, "rm -rf %s", store);
 }
 
