@@ -105,8 +105,9 @@ static bool search_if_different(const LineSearch *along, int low, int high, GErr
 static bool descend(const LineSearch *along, int place, bool *found, GError **error)
 {
     History *history = along->timer.history;
-    g_auto(Indexes) line =
-        history->branch ? history->branch(history, along->line->at[place]) : (Indexes){0};
+    g_auto(Indexes) line = {0};
+    if (history->branch && !history->branch(history, along->line->at[place], &line, error))
+        return false;
     guint steps = along->search->steps->len;
     LineSearch inner = {along->timer,
                         &line,
@@ -119,10 +120,15 @@ static bool descend(const LineSearch *along, int place, bool *found, GError **er
     return is_searched;
 }
 
+/* A step rests on these runs alone, and on none of those that led the search here. */
 static bool check_step(const LineSearch *along, int low, int high, GError **error)
 {
     PairTiming result;
     bool is_inside = false;
+    History *history = along->timer.history;
+    if (history->build_alike &&
+        !history->build_alike(history, along->line->at[low], along->line->at[high], error))
+        return false;
     if (!time_pair(&along->timer, along->line->at[low], along->line->at[high], &result, error))
         return false;
     if (!is_real(result.effect, along->timer.matters))

@@ -17,9 +17,9 @@ struct History {
 
     /* The rest are optional. The line of versions that a merge brought in, from where they forked.
      */
-    Indexes (*branch)(History *history, int merge);
-    /* Costs that an earlier, interrupted search measured, by a key of the caller's. */
-    bool (*recall)(History *history, const char *key, Numbers *costs);
-    void (*remember)(History *history, const char *key, const Numbers *costs);
+    bool (*branch)(History *history, int merge, Indexes *line, GError **error);
+    /* Builds either of two prepared versions again, unless they were built under one state of the
+     * machine. */
+    bool (*build_alike)(History *history, int from, int to, GError **error);
     void (*announce)(History *history, int versions_left, int version);
 };

@@ -1,7 +1,6 @@
 #include "inquiry/version_timing.h"
 
 #include "base/random.h"
-#include "base/text.h"
 #include "stats/effect.h"
 
 #include <math.h>
@@ -49,11 +48,6 @@ static bool run_rounds(const VersionTimer *timer, const int *versions, size_t wi
                        IsDone *is_done, Numbers *costs, GError **error)
 {
     History *history = timer->history;
-    g_autofree char *key = g_strdup("");
-    for (size_t i = 0; i < width; i++)
-        text_append(&key, "%s\n", history->label(history, versions[i]));
-    if (history->recall && history->recall(history, key, costs))
-        return true;
     double began = history->now(history);
     for (size_t rounds = 1, next_look = effect_fewest_pairs(); rounds <= MOST_ROUNDS; rounds++) {
         if (!run_round(timer, versions, width, costs, error))
@@ -66,8 +60,6 @@ static bool run_rounds(const VersionTimer *timer, const int *versions, size_t wi
             is_done(costs, gap, timer->matters, spent > timer->seconds))
             break;
     }
-    if (history->remember)
-        history->remember(history, key, costs);
     return true;
 }
 

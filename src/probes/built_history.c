@@ -2,15 +2,23 @@
 
 #include "inquiry/experiment.h"
 #include "launcher/clock.h"
-#include "probes/files.h"
-#include "probes/git.h"
+#include "probes/build_inputs.h"
+#include "probes/checkout.h"
+#include "probes/interrupt.h"
+#include "probes/subprocess.h"
 
 #include <math.h>
 #include <string.h>
 
 static const char PLACEHOLDER[] = "{version}";
-static const Field version_fields[] = {
-    FIELD(Version, name), FIELD(Version, label), LIST_FIELD(Version, program, NULL), {0}};
+/* Kept for each whole build: the digest of its inputs, then the search that made it. */
+static const char RECEIPT[] = "receipt";
+static const Field version_fields[] = {FIELD(Version, name),
+                                       FIELD(Version, label),
+                                       FIELD(Version, built_by),
+                                       FIELD(Version, failure),
+                                       LIST_FIELD(Version, program, NULL),
+                                       {0}};
 static const Schema version_schema = {"version", sizeof(Version), version_fields, NULL};
 
 static Version *version_at(History *history, int version)
@@ -67,56 +75,95 @@ static bool run_version(BuiltHistory *built, const Version *version, Run *run, G
     return !last_words || FAIL(error, "the --run command %s\n%s", run_ending(run).text, last_words);
 }
 
-static bool build_version(BuiltHistory *built, const Version *version, GError **error)
+/* A signal may come while git is asked something whose failure is an answer, and pass for that. */
+static bool heed_interrupt(GError **error)
+{
+    if (interrupt_check(NULL))
+        return true;
+    g_clear_error(error);
+    return interrupt_check(error);
+}
+
+/* By tools that can be interrupted, as a tree may be huge. Some builds leave read-only folders. */
+static bool make_empty(const char *tree, GError **error)
+{
+    static const char script[] =
+        "rm -rf \"$0\" 2>/dev/null || { chmod -R u+rwx \"$0\"; rm -rf \"$0\"; } && mkdir \"$0\"";
+    g_autoptr(GString) out =
+        subprocess_output((const char *[]){"/bin/sh", "-c", script, tree, NULL}, NULL, error);
+    return out != NULL;
+}
+
+static bool build_version(BuiltHistory *built, Version *version, GError **error)
 {
     g_autofree char *tree = store_path(&built->store, "tree", version->name);
     g_autofree char *command =
         command_with(built->build ? built->build : "", PLACEHOLDER, version->name);
+    g_auto(Run) run = {0};
     double began = monotonic_seconds();
-    tree_remove(tree);
-    if (has_own_folder(built) && g_mkdir_with_parents(tree, 0700) != 0)
-        return FAIL(error, "cannot make %s", tree);
-    if (built->repository && !git_check_out(built->repository, version->name, tree, error))
+    store_put(&built->store, RECEIPT, version->name, NULL);
+    text_set(&version->built_by, "");
+    if ((has_own_folder(built) && !make_empty(tree, error)) ||
+        (built->repository && !check_out(built->repository, version->name, tree, error)) ||
+        !workbench_hook(built->bench, version->program->pdata[0], "build", command, "0", error))
         return false;
-    bool is_built =
-        workbench_hook(built->bench, version->program->pdata[0], "build", command, "0", error);
     built->build_seconds = monotonic_seconds() - began;
-    return is_built;
+    g_autofree char *receipt =
+        built->inputs ? g_strconcat(built->inputs, built->search_id, NULL) : NULL;
+    store_put(&built->store, RECEIPT, version->name, receipt);
+    if (!run_version(built, version, &run, error))
+        return false;
+    text_set(&version->built_by, built->search_id);
+    return true;
 }
 
-static bool build_and_try(BuiltHistory *built, const Version *version, const char *state,
-                          GError **error)
+static bool reuse_build(BuiltHistory *built, Version *version)
 {
-    g_auto(Run) kept_run = {0};
+    g_autofree char *receipt = store_get(&built->store, RECEIPT, version->name);
     g_auto(Run) run = {0};
-    if (g_strcmp0(state, "built") == 0 && run_version(built, version, &kept_run, NULL))
-        return true;
-    return build_version(built, version, error) && run_version(built, version, &run, error);
+    if (receipt && built->inputs && g_str_has_prefix(receipt, built->inputs) &&
+        run_version(built, version, &run, NULL))
+        text_set(&version->built_by, receipt + strlen(built->inputs));
+    return *version->built_by;
 }
 
 static bool prepare(History *history, int index, GError **error)
 {
     BuiltHistory *built = (BuiltHistory *)history;
     Version *version = version_at(history, index);
-    if (version->is_ready)
+    if (*version->built_by)
         return true;
-    if (version->program->len == 0) {
-        built->builds++;
-        if (!built_history_add_program(built, index, version->program, error))
-            return false;
-    }
-    /* An end that fails stops everything, so the user will have mended something. */
-    bool is_end = index == built->line.at[0] || index == built->line.at[built->line.count - 1];
-    g_autofree char *state = store_get(&built->store, "state", version->name);
-    if (state && !g_str_equal(state, "built") && !is_end)
-        return FAIL(error, "%s", state);
+    if (*version->failure)
+        return FAIL(error, "%s", version->failure);
+    built->builds++;
+    if (!built_history_add_program(built, index, version->program, error))
+        return false;
     g_autoptr(GError) failure = NULL;
-    version->is_ready = build_and_try(built, version, state, &failure);
-    if (version->is_ready || error_is(failure, ERROR_FAILED))
-        store_put(&built->store, "state", version->name, failure ? failure->message : "built");
-    if (failure)
-        g_propagate_error(error, g_steal_pointer(&failure));
-    return version->is_ready;
+    if (reuse_build(built, version) ||
+        (interrupt_check(&failure) && build_version(built, version, &failure)))
+        return true;
+    if (heed_interrupt(&failure))
+        text_set(&version->failure, failure->message);
+    g_propagate_error(error, g_steal_pointer(&failure));
+    return false;
+}
+
+/* Something unseen may have changed between two searches, and would pass for the commit's doing. */
+static bool build_alike(History *history, int from, int to, GError **error)
+{
+    BuiltHistory *built = (BuiltHistory *)history;
+    Version *pair[] = {version_at(history, from), version_at(history, to)};
+    if (g_str_equal(pair[0]->built_by, pair[1]->built_by))
+        return true;
+    for (size_t i = 0; i < G_N_ELEMENTS(pair); i++) {
+        if (g_str_equal(pair[i]->built_by, built->search_id) ||
+            build_version(built, pair[i], error))
+            continue;
+        g_prefix_error(error, "%s: ", pair[i]->label);
+        heed_interrupt(error);
+        return false;
+    }
+    return true;
 }
 
 static bool measure(History *history, int index, double *cost, GError **error)
@@ -140,37 +187,15 @@ static double now(History *history G_GNUC_UNUSED)
     return monotonic_seconds();
 }
 
-static Indexes branch(History *history, int merge)
+static bool branch(History *history, int merge, Indexes *line, GError **error)
 {
     BuiltHistory *built = (BuiltHistory *)history;
-    Indexes line = {0};
     g_autoptr(GPtrArray) commits =
         built->repository ? git_branch(built->repository, version_at(history, merge)->name)
                           : texts_new();
     FOR_EACH (const char, commit, commits)
-        indexes_add(&line, version_named(built, commit));
-    return line;
-}
-
-static bool recall(History *history, const char *key, Numbers *costs)
-{
-    const BuiltHistory *built = (BuiltHistory *)history;
-    g_autofree char *full_key = g_strconcat(key, built->metric->metric, NULL),
-                    *text = store_get(&built->store, "costs", full_key);
-    char *end = text;
-    for (double cost; end && (cost = g_ascii_strtod(end, &end)) > 0;)
-        numbers_add(costs, cost);
-    return costs->count > 0;
-}
-
-static void remember(History *history, const char *key, const Numbers *costs)
-{
-    const BuiltHistory *built = (BuiltHistory *)history;
-    g_autofree char *full_key = g_strconcat(key, built->metric->metric, NULL);
-    g_autoptr(GString) text = g_string_new("");
-    for (size_t i = 0; i < costs->count; i++)
-        g_string_append_printf(text, "%.9g\n", costs->at[i]);
-    store_put(&built->store, "costs", full_key, text->str);
+        indexes_add(line, version_named(built, commit));
+    return interrupt_check(error);
 }
 
 static void announce(History *history, int versions_left, int version)
@@ -187,9 +212,9 @@ static GPtrArray *names_of(BuiltHistory *built, const char *versions, const char
                            const char *bad, GError **error)
 {
     if (!versions) {
-        built->repository = git_line(built->folder, error, "rev-parse", "--show-toplevel", NULL);
+        built->repository = repository_find(built->folder, error);
         built->prefix = built->repository
-                            ? git_line(built->folder, error, "rev-parse", "--show-prefix", NULL)
+                            ? git_line(built->repository, error, "rev-parse", "--show-prefix", NULL)
                             : NULL;
         return built->prefix ? git_span(built->repository, good, bad, error) : NULL;
     }
@@ -212,15 +237,17 @@ BuiltHistory *built_history_new(const char *folder, const char *build, const cha
                                 const char *versions, const char *good, const char *bad,
                                 GError **error)
 {
-    BuiltHistory start = {{prepare, measure, label, now, branch, recall, remember, announce},
+    BuiltHistory start = {{prepare, measure, label, now, branch, build_alike, announce},
                           .folder = folder,
                           .build = build,
                           .run = run,
                           .versions = objects_new(),
+                          .search_id = g_uuid_string_random(),
                           .began = monotonic_seconds()};
     g_autoptr(BuiltHistory) built = g_memdup2(&start, sizeof start);
     g_autoptr(GPtrArray) names = names_of(built, versions, good, bad, error);
-    if (!names)
+    git_forget_callers_repository();
+    if (!heed_interrupt(error) || !names)
         return NULL;
     FOR_EACH (const char, name, names)
         indexes_add(&built->line, add_version(built, name));
@@ -234,9 +261,27 @@ void built_history_free(BuiltHistory *built)
     store_close(&built->store);
     indexes_clear(&built->line);
     g_ptr_array_unref(built->versions);
-    g_free(built->repository);
+    g_clear_pointer(&built->repository, repository_free);
+    g_free(built->search_id);
+    g_free(built->inputs);
     g_free(built->prefix);
     g_free(built);
+}
+
+void built_history_keep_builds(BuiltHistory *built, bool is_fresh)
+{
+    if (is_fresh)
+        store_forget(&built->store, RECEIPT);
+    if (built->repository)
+        built->inputs = build_inputs_digest(built->build ? built->build : "", built->pattern);
+}
+
+int built_history_reused(const BuiltHistory *built)
+{
+    int reused = 0;
+    FOR_EACH (const Version, version, built->versions)
+        reused += *version->built_by && !g_str_equal(version->built_by, built->search_id);
+    return reused;
 }
 
 void built_history_describe(const BuiltHistory *built, Step *step)
@@ -248,7 +293,7 @@ void built_history_describe(const BuiltHistory *built, Step *step)
                   *to = built->versions->pdata[step->to];
     g_autofree char *title =
         git_line(built->repository, NULL, "log", "-1", "--format=%s", to->name, "--", NULL);
-    g_autoptr(GPtrArray) files = git_lines(built->repository, NULL, "diff-tree", "-r",
+    g_autoptr(GPtrArray) files = git_lines(built->repository, NULL, "diff-tree", "-r", "-z",
                                            "--name-only", from->name, to->name, "--", NULL);
     text_set(&step->revision, to->name);
     text_set(&step->title, title);

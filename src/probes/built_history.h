@@ -1,8 +1,10 @@
-/* The real History: commits or named versions, built and kept in a Store. */
+/* The real History: commits or named versions, built in a Store. Only a commit's build is ever
+ * reused: nothing shows that a timing, a failure or what lies behind a name would be the same. */
 #pragma once
 
 #include "inquiry/history.h"
 #include "model/observations/search.h"
+#include "probes/git.h"
 #include "probes/store.h"
 #include "probes/workbench.h"
 
@@ -10,18 +12,21 @@ typedef struct {
     const Schema *schema;
     char *name; /* a whole hash, or as the user gave it */
     char *label;
-    bool is_ready;
+    char *built_by;     /* the search that made its build, once that has run; or "" */
+    char *failure;      /* why it did not build or run in this search, or "" */
     GPtrArray *program; /* holds its Program, once it has been asked for */
 } Version;
 
 typedef struct {
-    History history; /* first, so that the callbacks can turn it back into this */
-    char *repository,
-        *prefix; /* its top, or NULL for named versions; and the user's folder in it */
+    History history;        /* first, so that the callbacks can turn it back into this */
+    Repository *repository; /* NULL for named versions */
+    char *prefix;           /* the user's folder in it */
     const char *folder, *build, *run;
     GPtrArray *versions;
     Indexes line;
     Store store;
+    char *search_id;
+    char *inputs; /* the digest under which builds are kept, or NULL if none are */
     int builds;
     double build_seconds, began;
 
@@ -37,6 +42,12 @@ BuiltHistory *built_history_new(const char *folder, const char *build, const cha
                                 GError **error);
 void built_history_free(BuiltHistory *built);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BuiltHistory, built_history_free)
+
+/* Lets it keep its builds, and reuse those of earlier searches unless `is_fresh`. It needs the
+ * pattern. */
+void built_history_keep_builds(BuiltHistory *built, bool is_fresh);
+/* How many of the versions that ran had an earlier search's build. */
+int built_history_reused(const BuiltHistory *built);
 
 /* Appends the Program that runs that version to a list. */
 Program *built_history_add_program(BuiltHistory *built, int index, GPtrArray *programs,

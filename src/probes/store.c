@@ -17,8 +17,10 @@ static char *digest_of(const char *text)
 
 bool store_open(const char *identity, Store *store, GError **error)
 {
-    g_autofree char *name = digest_of(identity);
-    store->folder = g_build_filename(g_get_user_cache_dir(), "benchwhy", name, NULL);
+    /* Numbered, so that releases that keep different things never share a folder. */
+    g_autofree char *numbered = g_strconcat("2\n", identity, NULL), *name = digest_of(numbered),
+                    *folder = g_build_filename(g_get_user_cache_dir(), "benchwhy", name, NULL);
+    store->folder = g_canonicalize_filename(folder, NULL);
     store->lock = g_mkdir_with_parents(store->folder, 0700) == 0
                       ? open(store->folder, O_RDONLY | O_CLOEXEC)
                       : -1;
@@ -58,4 +60,12 @@ void store_put(const Store *store, const char *kind, const char *key, const char
         file_replace(path, text, NULL);
     else
         unlink(path);
+}
+
+void store_forget(const Store *store, const char *kind)
+{
+    g_autoptr(GDir) entries = g_dir_open(store->folder, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));)
+        if (g_str_has_prefix(name, kind))
+            unlinkat(store->lock, name, 0);
 }

@@ -1,4 +1,4 @@
-/* The folder in which a bisection keeps its builds and measurements, so that it can resume. */
+/* The folder in which a bisection keeps its builds, so that it can resume. */
 #pragma once
 
 #include "base/arrays.h"
@@ -19,3 +19,5 @@ char *store_path(const Store *store, const char *kind, const char *key);
 char *store_get(const Store *store, const char *kind, const char *key);
 /* Whole or not at all. NULL removes it. */
 void store_put(const Store *store, const char *kind, const char *key, const char *text);
+/* Removes every text of that kind. */
+void store_forget(const Store *store, const char *kind);

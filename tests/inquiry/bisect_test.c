@@ -44,12 +44,11 @@ static double now(History *history)
     return ((FakeHistory *)history)->clock;
 }
 
-static Indexes branch(History *history, int merge)
+static bool branch(History *history, int merge, Indexes *line, GError **error G_GNUC_UNUSED)
 {
-    Indexes line = {0};
     for (int i = -1; merge == ((FakeHistory *)history)->merge && i < 8; i++)
-        indexes_add(&line, i < 0 ? merge - 3 : BRANCH + i);
-    return line;
+        indexes_add(line, i < 0 ? merge - 3 : BRANCH + i);
+    return true;
 }
 
 static FakeHistory fake_history(double noise)

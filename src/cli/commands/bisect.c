@@ -6,6 +6,7 @@
 #include "inquiry/experiment.h"
 #include "inquiry/measure.h"
 #include "probes/built_history.h"
+#include "probes/interrupt.h"
 #include "rules/compare.h"
 
 #include <math.h>
@@ -21,6 +22,7 @@ static const Option options[] = {
      "ready builds, oldest first, in place of commits; each fills {version}"},
     {"scan", 0, OPTION_COUNT, "N", NULL,
      "first measure this many versions between the ends, to find a dip"},
+    {"fresh", 0, OPTION_FLAG, NULL, NULL, "reuse no build of an earlier search"},
     {"prepare", 'p', OPTION_TEXT, "CMD", NULL, "run before each run"},
     {"input", 0, OPTION_TEXT, "null|FILE", "null", "the benchmark's standard input"},
     {"output", 0, OPTION_TEXT, "pipe|null|FILE", "pipe", "where its output goes"},
@@ -46,10 +48,11 @@ static bool gather(Session *session, GError **error)
 static bool stage_pair(Session *session, BuiltHistory *built, const int versions[2], GError **error)
 {
     Record *record = session->record;
+    /* Tidying forgets a signal, so that it can run a command. */
+    if (!interrupt_check(error) || !workbench_tidy(session->bench, error))
+        return false;
     g_ptr_array_set_size(record->subjects, 0);
     g_ptr_array_set_size(record->observations, 0);
-    if (!workbench_tidy(session->bench, error))
-        return false;
     g_ptr_array_set_size(session->programs, 0);
     for (int i = 0; i < 2; i++) {
         const char *label = built->history.label(&built->history, versions[i]);
@@ -128,6 +131,7 @@ static bool conduct(Session *session, GError **error)
     g_ptr_array_add(patterns, g_ptr_array_steal_index(session->programs, 0));
     built->pattern = patterns->pdata[0];
     built->bench = session->bench;
+    built_history_keep_builds(built, arguments_given(arguments, "fresh"));
     session->plan.judges_printed = session->plan.compares_output = session->plan.wants_size = true;
 
     Search *search = object_new(&search_schema);
@@ -139,6 +143,7 @@ static bool conduct(Session *session, GError **error)
                                                  (const int[]){largest->from, largest->to}, error));
     search->versions = (int)built->line.count;
     search->builds = built->builds;
+    search->reused = built_history_reused(built);
     text_set(&search->store, built->store.folder);
     record_keep(session->record, search, NO_SUBJECT, "");
     session->deadline = session->bench->lab.now(&session->bench->lab) + session->record->budget;
@@ -158,8 +163,9 @@ const Command command_bisect = {
     .question = "Which commit, or which of these builds, did it?",
     .description =
         "Compares the ends, finds every step between them, and explains the largest. Each "
-        "version is built in a work tree of its own, so yours is untouched. Builds and "
-        "measurements are kept, and the same command resumes after an interruption. Each "
+        "version is built in a work tree of its own, so yours is untouched. Builds of "
+        "commits are kept, so the same command resumes after an interruption; every timing is "
+        "made afresh. Each "
         "comparison takes about a tenth of the budget of 30 seconds, and the explanation up "
         "to all of it.\n"
         "  benchwhy bisect v1.0 main --build make --run ./bench\n"
