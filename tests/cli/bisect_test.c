@@ -120,12 +120,11 @@ TEST(a_build_is_reused_only_while_its_inputs_are_the_same)
     g_autoptr(Shell) shell = shell_with_history();
     run_script(shell, 0, "mkdir named tools; echo 1 | tee named/header tools/compiler input");
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        /* The build folder is left off the PATH, as other tests write to it. */
-        g_autofree char *script = g_strdup_printf(
-            "hash benchwhy; bisect[0]=$(hash -t benchwhy); PATH=$PWD/tools:${PATH#*:}; %s; "
-            "rm -f builds; search -C repo v2 v3 --input input %s "
-            "--build ': -I$HERE/named; echo >>$HERE/builds' && test %s -e builds",
-            cases[i].before, cases[i].options, cases[i].reuses ? "!" : "");
+        g_autofree char *script =
+            g_strdup_printf("PATH=$PWD/tools:$PATH; %s; "
+                            "rm -f builds; search -C repo v2 v3 --input input %s "
+                            "--build ': -I$HERE/named; echo >>$HERE/builds' && test %s -e builds",
+                            cases[i].before, cases[i].options, cases[i].reuses ? "!" : "");
         assert_finds(shell, script, "change 3");
         g_assert_cmpint(has_reused(shell), ==, cases[i].reuses);
     }

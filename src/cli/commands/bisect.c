@@ -141,6 +141,7 @@ static bool conduct(Session *session, GError **error)
     const Step *largest = is_done ? search_largest_step(search) : NULL;
     is_done = is_done && (!largest || stage_pair(session, built,
                                                  (const int[]){largest->from, largest->to}, error));
+    search->is_finished &= is_done;
     search->versions = (int)built->line.count;
     search->builds = built->builds;
     search->reused = built_history_reused(built);
@@ -165,9 +166,8 @@ const Command command_bisect = {
         "Compares the ends, finds every step between them, and explains the largest. Each "
         "version is built in a work tree of its own, so yours is untouched. Builds of "
         "commits are kept, so the same command resumes after an interruption; every timing is "
-        "made afresh. Each "
-        "comparison takes about a tenth of the budget of 30 seconds, and the explanation up "
-        "to all of it.\n"
+        "made afresh. Each comparison takes about a tenth of the budget of 30 seconds, and the "
+        "explanation up to all of it.\n"
         "  benchwhy bisect v1.0 main --build make --run ./bench\n"
         "  benchwhy bisect --versions 1.5,1.6,1.7 --run 'jq-{version} -n 1'",
     .groups = {&bisect_options, &timing_options, &probing_options, &report_options},
