@@ -6,8 +6,8 @@
 #include "inquiry/inquire.h"
 #include "inquiry/measure.h"
 #include "probes/callgrind.h"
-#include "probes/census.h"
 #include "probes/sampling.h"
+#include "probes/suite_counting.h"
 
 #include <string.h>
 
@@ -15,8 +15,8 @@ static const Option options[] = {
     {"loops", 0, OPTION_TEXT, "FEW,MANY", "1000,2000",
      "the two values for {loops}; their difference has no start-up in it"},
     {"empty", 0, OPTION_TEXT, "CMD", NULL, "an empty loop to subtract; give one, or one a command"},
-    {"jobs", 'j', OPTION_COUNT, "N", NULL,
-     "how many to count at once; otherwise one a core, or 1 with hooks"},
+    {"jobs", 'j', OPTION_COUNT, "N", "1",
+     "how many to count at once, if copies of the commands can run side by side; 1 with hooks"},
     {0},
 };
 static const OptionGroup count_options = {"Counting", options};
@@ -58,24 +58,21 @@ static bool gather(Session *session, GError **error)
     return valgrind_is_there(error);
 }
 
-static bool plan_census(const Session *session, Census *census, GError **error)
+static bool plan_counting(const Session *session, CountingPlan *plan, GError **error)
 {
     const Arguments *arguments = session->arguments;
     const GPtrArray *empties = arguments_texts(arguments, "empty");
     bool has_hooks = arguments_given(arguments, "setup") || arguments_given(arguments, "prepare") ||
                      arguments_given(arguments, "conclude") ||
                      arguments_given(arguments, "cleanup");
-    census->jobs =
-        (int)MAX(1, arguments_given(arguments, "jobs") ? arguments_number(arguments, "jobs")
-                                                       : g_get_num_processors());
-    census->jobs = has_hooks ? 1 : census->jobs;
+    plan->jobs = has_hooks ? 1 : (int)MAX(1, arguments_number(arguments, "jobs"));
     FOR_EACH (const Subject, subject, session->record->subjects) {
         g_autofree char *empty =
             empties->len > 0 ? parameters_substitute(empties->pdata[subject_index % empties->len],
                                                      subject->parameters)
                              : NULL;
         Program *program =
-            empty ? program_add(census->empties, empty, arguments_text(arguments, "shell"), error)
+            empty ? program_add(plan->empties, empty, arguments_text(arguments, "shell"), error)
                   : NULL;
         if (empty && !program)
             return false;
@@ -85,9 +82,9 @@ static bool plan_census(const Session *session, Census *census, GError **error)
     if (!strstr(record_subject(session->record, 0)->source, LOOPS_PLACEHOLDER))
         return true;
     char *end = NULL;
-    census->loops[0] = strtol(arguments_text(arguments, "loops"), &end, 10);
-    census->loops[1] = *end == ',' ? strtol(end + 1, &end, 10) : 0;
-    return (!*end && census->loops[0] > 0 && census->loops[1] > census->loops[0]) ||
+    plan->loops[0] = strtol(arguments_text(arguments, "loops"), &end, 10);
+    plan->loops[1] = *end == ',' ? strtol(end + 1, &end, 10) : 0;
+    return (!*end && plan->loops[0] > 0 && plan->loops[1] > plan->loops[0]) ||
            FAIL_USAGE(error, "--loops takes two whole numbers, the smaller first, as in 1000,2000");
 }
 
@@ -107,21 +104,20 @@ static bool choose_timed_loops(Workbench *bench, long loops, GError **error)
 static bool conduct(Session *session, GError **error)
 {
     g_autoptr(GPtrArray) empties = objects_new();
-    Census census = {builds_in(session), .empties = empties};
+    CountingPlan plan = {builds_in(session), .empties = empties};
     Workbench *bench = session->bench;
     Record *record = session->record;
-    if (!plan_census(session, &census, error) ||
-        !choose_timed_loops(bench, census.loops[1], error) ||
+    if (!plan_counting(session, &plan, error) || !choose_timed_loops(bench, plan.loops[1], error) ||
         !measure(&bench->lab, &session->plan, record, error))
         return false;
     /* The floor moves the hottest code, and the blame asks whose code changed. */
-    for (int subject = 0; census.builds > 1 && subject < record_subject_count(record); subject++) {
+    for (int subject = 0; plan.builds > 1 && subject < record_subject_count(record); subject++) {
         Profile *profile = sample_subject(bench, record, subject, &(Twist){0}, 0.3, NULL);
         if (profile)
             record_keep(record, profile, subject, "");
     }
     bool is_done =
-        census_take(bench, record, &census, error) && inquire(&bench->lab, record, 0, error);
+        count_suite(bench, record, &plan, error) && inquire(&bench->lab, record, 0, error);
     return workbench_tidy(bench, is_done ? error : NULL) && is_done;
 }
 
