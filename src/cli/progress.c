@@ -1,10 +1,11 @@
 #include "cli/progress.h"
 
 #include "cli/terminal.h"
-#include "launcher/clock.h"
 #include "probes/launcher.h"
+#include "probes/pause.h"
 
 #include <math.h>
+#include <poll.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -17,10 +18,18 @@ static struct {
     char doing[160];
 } progress;
 
+/* Not over a hook's prompt or the user's shell, and never waiting for a terminal that is held. */
+static bool may_draw(void)
+{
+    pid_t in_front = tcgetpgrp(STDERR_FILENO);
+    return (in_front < 0 || in_front == getpgrp()) &&
+           poll(&(struct pollfd){STDERR_FILENO, POLLOUT, 0}, 1, 0) > 0;
+}
+
 static void draw(void)
 {
-    double now = monotonic_seconds(), left = fmax(0, progress.ends - now);
-    if (!progress.is_shown || now - progress.drawn < REDRAW_SECONDS)
+    double now = unpaused_seconds(), left = fmax(0, progress.ends - now);
+    if (!progress.is_shown || now - progress.drawn < REDRAW_SECONDS || !may_draw())
         return;
     progress.drawn = now;
     int done = (int)(BAR_WIDTH * (now - progress.began) / (now - progress.began + left + 1e-9));
@@ -42,20 +51,25 @@ void progress_begin(const Arguments *arguments)
     progress.is_shown = isatty(STDERR_FILENO) && !shares_terminal &&
                         g_strcmp0(g_getenv("TERM"), "dumb") != 0 &&
                         text_position(with_bar, arguments_text(arguments, "style")) >= 0;
-    progress.began = monotonic_seconds();
+    progress.began = unpaused_seconds();
     launcher_set_heartbeat(progress.is_shown ? draw : NULL);
 }
 
 void progress_announce(const char *doing, double seconds_left)
 {
     g_strlcpy(progress.doing, doing, sizeof progress.doing);
-    progress.ends = monotonic_seconds() + seconds_left;
+    progress.ends = unpaused_seconds() + seconds_left;
     draw();
+}
+
+bool progress_is_shown(void)
+{
+    return progress.is_shown;
 }
 
 void progress_end(void)
 {
-    if (progress.is_shown)
+    if (progress.is_shown && may_draw())
         fputs("\r\033[K", stderr);
     progress.is_shown = false;
 }

@@ -6,4 +6,5 @@
 void progress_begin(const Arguments *arguments);
 void progress_announce(const char *doing, double seconds_left);
 /* Leaves the line empty. */
+bool progress_is_shown(void);
 void progress_end(void);

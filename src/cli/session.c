@@ -1,10 +1,12 @@
 #include "cli/session.h"
 
+#include "cli/backstop.h"
 #include "cli/exporting.h"
 #include "cli/overwriting.h"
 #include "cli/progress.h"
 #include "cli/reporting.h"
 #include "cli/suite.h"
+#include "cli/terminal.h"
 #include "inquiry/figures.h"
 #include "inquiry/inquire.h"
 #include "inquiry/measure.h"
@@ -12,6 +14,7 @@
 #include "model/observations/runs.h"
 #include "model/shown_metrics.h"
 #include "probes/interrupt.h"
+#include "probes/pause.h"
 
 #include <math.h>
 
@@ -117,6 +120,7 @@ static bool open_bench(Session *session, GError **error)
     const Arguments *arguments = session->arguments;
     plan_least_time(session);
     interrupt_catch();
+    pause_catch();
     Workbench *bench = session->bench = workbench_new(session->programs, error);
     if (!bench)
         return false;
@@ -156,10 +160,10 @@ static Status conduct_and_report(Session *session, const Procedure *procedure, G
 {
     g_autoptr(GError) failure = NULL;
     progress_begin(session->arguments);
+    backstop_guard(session->bench);
     bool completed = procedure->conduct(session, &failure);
     session->record->interrupted = error_is(failure, ERROR_INTERRUPTED);
-    workbench_tidy(session->bench, completed ? &failure : NULL);
-    g_clear_pointer(&session->bench, workbench_free);
+    backstop_close(g_steal_pointer(&session->bench), session->record, completed ? &failure : NULL);
     progress_end();
 
     Status status = STATUS_FAILED;
@@ -168,6 +172,9 @@ static Status conduct_and_report(Session *session, const Procedure *procedure, G
     if (completed || (!error_is(failure, ERROR_USAGE) && has_part)) {
         exports_write(session->arguments, session->record, failure ? NULL : &failure);
         status = reporting_finish(session->arguments, session->record, failure ? NULL : &failure);
+    } else if (!error_is(failure, ERROR_USAGE)) {
+        FOR_EACH (const char, warning, session->record->warnings)
+            terminal_complain(warning);
     }
     if (failure)
         g_propagate_error(error, g_steal_pointer(&failure));

@@ -17,6 +17,8 @@ typedef struct {
     double metrics[METRIC_COUNT]; /* NaN where not measured */
     int signal;                   /* that killed it, or 0 */
     bool timed_out, left_running, leftovers_killed;
+    bool interrupted; /* we ended it, because we were asked to stop */
+    bool paused;      /* we were stopped while it ran, so its times are void */
     double started, lingered;
     Output out, err;
 } Run;

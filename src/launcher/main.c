@@ -1,7 +1,9 @@
 /* Starts and times runs for benchwhy. It is a separate, tiny program because a child's peak memory
  * starts from its parent's, and because it can still clean up after benchwhy is killed. */
+#include "launcher/control.h"
 #include "launcher/leftovers.h"
 #include "launcher/run.h"
+#include "launcher/terminal.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -44,9 +46,9 @@ static void unpack(char *text, char **pointers, Order *order)
         order->variables[i] = next_string(&text);
 }
 
-static bool serve_one(void)
+static bool serve_one(bool is_hook)
 {
-    Order order;
+    Order order = {.is_hook = is_hook};
     if (!receive_request(&order))
         return false;
     size_t size = order.request.text_size;
@@ -67,12 +69,14 @@ static bool serve_one(void)
     return complete && send(STDIN_FILENO, &result, sizeof result, MSG_NOSIGNAL) == sizeof result;
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
-    run_catch_signals();
+    bool for_hooks = argc > 1 && strcmp(argv[1], LAUNCH_FOR_HOOKS) == 0;
+    control_catch_signals();
+    terminal_set_up(for_hooks);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     prctl(PR_SET_PDEATHSIG, SIGTERM);
-    while (serve_one()) {
+    while (serve_one(for_hooks)) {
     }
     leftovers_kill_all();
     return 0;

@@ -2,52 +2,25 @@
 
 #include "launcher/affinity.h"
 #include "launcher/clock.h"
+#include "launcher/control.h"
 #include "launcher/leftovers.h"
+#include "launcher/terminal.h"
 
 #include <errno.h>
 #include <linux/perf_event.h>
 #include <sys/personality.h>
 #include <sys/syscall.h>
-#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-static volatile sig_atomic_t victim, stopped_by;
-
-static void stop_run(int signal_number)
-{
-    int saved = errno;
-    stopped_by = signal_number;
-    if (victim != 0)
-        kill(victim, SIGKILL);
-    errno = saved;
-}
-
-void run_catch_signals(void)
-{
-    static const int signals[] = {SIGALRM, LAUNCH_ABORT_SIGNAL, SIGTERM, SIGINT, SIGHUP, SIGQUIT};
-    struct sigaction action = {.sa_handler = stop_run, .sa_flags = SA_RESTART};
-    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
-        sigaction(signals[i], &action, NULL);
-    signal(SIGCHLD, SIG_DFL);
-}
-
-static void set_alarm(double seconds)
-{
-    struct itimerval timer = {0};
-    timer.it_value.tv_sec = (time_t)seconds;
-    timer.it_value.tv_usec = (suseconds_t)((seconds - (double)timer.it_value.tv_sec) * 1e6);
-    setitimer(ITIMER_REAL, &timer, NULL);
-}
-
 /* Opened on ourselves and never enabled here: the child's copy starts at its exec, and adds its
  * count to ours when it exits. */
-static int open_counter(CounterEvent event)
+static int open_counter(uint64_t config)
 {
     struct perf_event_attr attributes = {
         .size = sizeof attributes,
-        .type = event.type,
-        .config = event.config,
+        .type = PERF_TYPE_HARDWARE,
+        .config = config,
         .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
         .disabled = 1,
         .inherit = 1,
@@ -96,35 +69,75 @@ static pid_t start(const Order *order, volatile int *start_error)
     return child;
 }
 
+static void await_end(pid_t child, LaunchResult *result)
+{
+    int *status = &result->wait_status, fatal_stop = 0;
+    while (wait4(child, status, WUNTRACED, &result->usage) == child && WIFSTOPPED(*status)) {
+        if (WSTOPSIG(*status) != SIGSTOP && !terminal_serve_stop(child, WSTOPSIG(*status))) {
+            fatal_stop = WSTOPSIG(*status);
+            kill(-child, SIGKILL);
+            kill(child, SIGKILL);
+        }
+    }
+    if (fatal_stop)
+        *status = W_EXITCODE(0, fatal_stop);
+}
+
+static void time_run(const Order *order, pid_t *child, LaunchResult *result)
+{
+    affinity_hold();
+    result->started = monotonic_seconds();
+    *child = start(order, &result->start_error);
+    if (*child > 0) {
+        control_aim(order->request.own_group ? -*child : *child);
+        await_end(*child, result);
+    }
+    result->wall = monotonic_seconds() - result->started;
+    affinity_release();
+    affinity_note_run(result->wall);
+}
+
+/* The rest of a group that was asked to end may tidy up, until benchwhy loses patience. */
+static void await_group(pid_t group)
+{
+    while (control_ended_by() == LAUNCH_TERMINATE_SIGNAL && leftovers_reap() &&
+           kill(-group, 0) == 0)
+        usleep(1000);
+}
+
 void run_once(const Order *order, LaunchResult *result)
 {
     const LaunchRequest *request = &order->request;
-    int counters[LAUNCH_COUNTERS];
-    for (uint32_t i = 0; i < LAUNCH_COUNTERS; i++)
-        counters[i] = i < request->counter_count ? open_counter(request->counters[i]) : -1;
-    set_alarm(request->timeout);
-    affinity_hold();
-
-    result->started = monotonic_seconds();
-    pid_t child = start(order, &result->start_error);
-    if (child > 0) {
-        victim = request->own_group ? -child : child;
-        if (stopped_by)
-            kill(victim, SIGKILL);
-        wait4(child, &result->wait_status, 0, &result->usage);
+    if (request->argument_count == 0) {
+        control_begin(0);
+        leftovers_settle(0, request, result);
+        return;
     }
-    result->wall = monotonic_seconds() - result->started;
+    int counters[LAUNCH_COUNTERS][LAUNCH_CORE_UNITS];
+    uint32_t units = request->counters.units;
+    for (int event = 0; event < LAUNCH_COUNTERS; event++)
+        for (uint32_t unit = 0; unit < units; unit++)
+            counters[event][unit] = open_counter(request->counters.configs[event][unit]);
+    terminal_before_run();
+    control_begin(request->timeout);
 
-    affinity_release();
-    affinity_note_run(result->wall);
-    set_alarm(0);
-    result->timed_out = stopped_by == SIGALRM && WIFSIGNALED(result->wait_status);
-    for (int i = 0; i < LAUNCH_COUNTERS; i++)
-        close_counter(counters[i], &result->counters[i]);
-    if (child > 0 && request->own_group)
-        leftovers_settle(child, request->grace, result);
-    result->left_running &= !stopped_by;
-    victim = 0;
-    if (stopped_by == SIGALRM)
-        stopped_by = 0;
+    pid_t child = 0;
+    time_run(order, &child, result);
+
+    control_cancel_timeout();
+    result->was_ended = control_ended_by() != 0;
+    result->timed_out = control_ended_by() == SIGALRM && WIFSIGNALED(result->wait_status);
+    for (int event = 0; event < LAUNCH_COUNTERS; event++)
+        for (uint32_t unit = 0; unit < units; unit++)
+            close_counter(counters[event][unit], &result->counters[event][unit]);
+    if (child > 0 && request->own_group) {
+        await_group(child);
+        if (order->is_hook)
+            leftovers_reap();
+        else
+            leftovers_settle(child, request, result);
+    }
+    terminal_after_run(result->wait_status);
+    result->left_running &= !control_ended_by();
+    control_aim(0);
 }

@@ -4,11 +4,10 @@
 
 typedef struct {
     LaunchRequest request;
+    bool is_hook;
     int streams[LAUNCH_STREAMS];
     char *path, *folder;
     char **arguments, **variables;
 } Order;
 
-/* Makes the signals that mean "stop" kill the current run, and spare the launcher. */
-void run_catch_signals(void);
 void run_once(const Order *order, LaunchResult *result);

@@ -2,11 +2,10 @@
 
 #include "launcher/clock.h"
 #include "model/record.h"
+#include "probes/pause.h"
 
-#include <linux/perf_event.h>
 #include <math.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
@@ -19,6 +18,7 @@ typedef struct {
 struct HostWatch {
     Totals start;
     double benchmark_seconds, last_sample;
+    int pauses;
 };
 
 /* The rest of the first line that starts with `label`, or NULL. */
@@ -107,6 +107,9 @@ static double time_reference_loop(void)
 
 void host_sample(HostWatch *watch, int round, Machine *machine)
 {
+    /* What the machine did while we were stopped disturbed no run. */
+    if (watch->pauses != pause_count())
+        *watch = (HostWatch){.start = totals_now(), .pauses = pause_count()};
     if (monotonic_seconds() - watch->last_sample < SAMPLE_INTERVAL)
         return;
     /* The best of three leaves out interrupts, and waking from idle. */
@@ -133,18 +136,6 @@ void host_summarise(const HostWatch *watch, Machine *machine)
     g_autofree char *governor =
         line_after("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor", "");
     text_set(&machine->governor, governor);
-}
-
-bool host_has_counters(void)
-{
-    struct perf_event_attr attributes = {.size = sizeof attributes,
-                                         .type = PERF_TYPE_HARDWARE,
-                                         .config = PERF_COUNT_HW_INSTRUCTIONS,
-                                         .disabled = 1,
-                                         .exclude_kernel = 1,
-                                         .exclude_hv = 1};
-    int counter = (int)syscall(SYS_perf_event_open, &attributes, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
-    return counter >= 0 && close(counter) == 0;
 }
 
 void host_describe(GPtrArray *facts)

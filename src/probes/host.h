@@ -12,6 +12,5 @@ void host_note_own_work(HostWatch *watch, double seconds);
 void host_sample(HostWatch *watch, int round, Machine *machine);
 void host_summarise(const HostWatch *watch, Machine *machine);
 
-bool host_has_counters(void);
 /* The processor, the kernel and benchwhy's version. */
 void host_describe(GPtrArray *facts);

@@ -1,17 +1,32 @@
 #include "probes/interrupt.h"
 
+#include "launcher/clock.h"
+
 #include <errno.h>
+#include <semaphore.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <sys/eventfd.h>
 
-static volatile sig_atomic_t interrupted;
+/* `timeout` and its like signal the process and then its group, which is still one request. */
+static const double ECHO_SECONDS = 0.1;
+
+static atomic_bool interrupted;
+static atomic_int heeded;
+static _Atomic double came_at;
+static sem_t arrivals;
 static int descriptor = -1;
 
 static void note_signal(int signal_number G_GNUC_UNUSED)
 {
     int saved = errno;
-    interrupted = true;
-    eventfd_write(descriptor, 1);
+    double now = monotonic_seconds();
+    if (now - came_at > ECHO_SECONDS) {
+        came_at = now;
+        interrupted = true;
+        eventfd_write(descriptor, 1);
+        sem_post(&arrivals);
+    }
     errno = saved;
 }
 
@@ -19,6 +34,7 @@ void interrupt_catch(void)
 {
     if (descriptor >= 0)
         return;
+    sem_init(&arrivals, 0, 0);
     descriptor = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
     struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART}, hangup;
     sigaction(SIGINT, &action, NULL);
@@ -36,13 +52,32 @@ int interrupt_descriptor(void)
 void interrupt_forget(void)
 {
     eventfd_t count = 0;
-    interrupted = false;
+    if (!atomic_exchange(&interrupted, false))
+        return;
     eventfd_read(descriptor, &count);
+    heeded++;
+}
+
+int interrupt_heeded_count(void)
+{
+    return heeded;
+}
+
+bool interrupt_has_come(void)
+{
+    return came_at > 0;
+}
+
+void interrupt_await(void)
+{
+    while (sem_wait(&arrivals) != 0) {
+    }
 }
 
 bool interrupt_check(GError **error)
 {
-    if (interrupted)
-        error_set(error, ERROR_INTERRUPTED, "interrupted");
-    return !interrupted;
+    if (!interrupted)
+        return true;
+    error_set(error, ERROR_INTERRUPTED, "interrupted");
+    return false;
 }

@@ -12,3 +12,9 @@ bool interrupt_check(GError **error);
 
 /* So that cleaning up can run commands, until the next one comes. */
 void interrupt_forget(void);
+/* How many interrupts have been forgotten so. */
+int interrupt_heeded_count(void);
+/* Whether one has ever come, forgotten or not. */
+bool interrupt_has_come(void);
+/* Sleeps until the first comes. For one thread only. */
+void interrupt_await(void);

@@ -1,11 +1,13 @@
 #include "probes/launcher.h"
 
 #include "probes/companions.h"
+#include "probes/counters.h"
 #include "probes/interrupt.h"
+#include "probes/pause.h"
 #include "probes/stream.h"
+#include "probes/terminal_modes.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <math.h>
 #include <poll.h>
 #include <spawn.h>
@@ -14,11 +16,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { HEARTBEAT_MILLISECONDS = 250 };
+enum { HEARTBEAT_MILLISECONDS = 250, INSIST_MILLISECONDS = 10 };
+/* Between SIGTERM and SIGKILL, for a run that is interrupted. */
+static const double SECONDS_TO_END = 0.3;
 
 struct Launcher {
     pid_t process;
     int socket;
+    LauncherRole role;
 };
 
 static _Thread_local void (*current_heartbeat)(void);
@@ -28,22 +33,25 @@ void launcher_set_heartbeat(void (*heartbeat)(void))
     current_heartbeat = heartbeat;
 }
 
-static int spawn(const char *path, int socket, bool detached, pid_t *process)
+static int spawn(const char *path, int socket, LauncherRole role, pid_t *process)
 {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, socket, STDIN_FILENO);
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, detached ? POSIX_SPAWN_SETPGROUP : 0);
-    char *words[] = {(char *)path, NULL};
-    int failure = posix_spawn(process, path, &actions, &attributes, words, words + 1);
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+    char *words[] = {(char *)path, role == LAUNCHER_FOR_HOOKS ? LAUNCH_FOR_HOOKS : NULL, NULL};
+    int failure = posix_spawn(process, path, &actions, &attributes, words, words + 2);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return failure;
 }
 
-Launcher *launcher_new(bool detached, GError **error)
+Launcher *launcher_new(LauncherRole role, GError **error)
 {
     g_autofree char *path = companion_path("benchwhy-launcher", error);
     if (!path)
@@ -52,20 +60,29 @@ Launcher *launcher_new(bool detached, GError **error)
     pid_t process = 0;
     int failure = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ? 0 : errno;
     if (!failure) {
-        failure = spawn(path, ends[1], detached, &process);
+        failure = spawn(path, ends[1], role, &process);
         close(ends[1]);
-        if (!failure)
-            return g_memdup2(&(Launcher){process, ends[0]}, sizeof(Launcher));
+        if (!failure) {
+            pause_add_follower(process);
+            return g_memdup2(&(Launcher){process, ends[0], role}, sizeof(Launcher));
+        }
         close(ends[0]);
     }
     error_set(error, ERROR_FAILED, "cannot start %s: %s", path, g_strerror(failure));
     return NULL;
 }
 
+void launcher_shut_down(Launcher *launcher)
+{
+    pause_remove_follower(launcher->process);
+    shutdown(launcher->socket, SHUT_RDWR);
+    waitpid(launcher->process, NULL, 0);
+}
+
 void launcher_free(Launcher *launcher)
 {
+    launcher_shut_down(launcher);
     close(launcher->socket);
-    waitpid(launcher->process, NULL, 0);
     g_free(launcher);
 }
 
@@ -111,7 +128,7 @@ static bool send_request(const Launcher *launcher, const Launch *launch,
 
 /* We hold the pipes' write ends too, so a run that prints nothing never wakes us. */
 static bool await_result(const Launcher *launcher, const Watcher *watcher, Stream *out, Stream *err,
-                         LaunchResult *result)
+                         const TerminalModes *modes, LaunchResult *result)
 {
     enum { RESULT, INTERRUPT, OUT, ERR, FIXED };
     size_t count = FIXED + (watcher ? watcher->descriptors.count : 0);
@@ -122,13 +139,19 @@ static bool await_result(const Launcher *launcher, const Watcher *watcher, Strea
     for (size_t i = 0; watcher && i < watcher->descriptors.count; i++)
         polls[FIXED + i] = (struct pollfd){watcher->descriptors.at[i], POLLIN, 0};
 
+    double kill_at = INFINITY;
     while (!polls[RESULT].revents) {
-        if (poll(polls, count, current_heartbeat ? HEARTBEAT_MILLISECONDS : -1) < 0)
+        if (poll(polls, count, isinf(kill_at) ? HEARTBEAT_MILLISECONDS : INSIST_MILLISECONDS) < 0)
             continue;
+        double now = unpaused_seconds();
         if (polls[INTERRUPT].revents) {
-            kill(launcher->process, LAUNCH_ABORT_SIGNAL);
+            kill_at = now + SECONDS_TO_END;
             polls[INTERRUPT].fd = -1;
         }
+        /* Again and again, since the launcher drops what comes before the run has begun. */
+        if (!isinf(kill_at))
+            kill(launcher->process, now < kill_at ? LAUNCH_TERMINATE_SIGNAL : LAUNCH_KILL_SIGNAL);
+        terminal_modes_keep_signals(modes);
         if (polls[OUT].revents)
             stream_read(out);
         if (polls[ERR].revents)
@@ -141,19 +164,12 @@ static bool await_result(const Launcher *launcher, const Watcher *watcher, Strea
     return recv(launcher->socket, result, sizeof *result, MSG_WAITALL) == sizeof *result;
 }
 
-double counter_value(CounterReading reading)
-{
-    if (reading.running == 0)
-        return NAN;
-    return round((double)reading.value * (double)reading.enabled / (double)reading.running);
-}
-
 static double seconds_of(struct timeval time)
 {
     return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
 }
 
-static void fill_run(const LaunchResult *result, Run *run)
+static void fill_run(const LaunchResult *result, size_t counter_units, Run *run)
 {
     const struct rusage *usage = &result->usage;
     int status = result->wait_status;
@@ -177,7 +193,7 @@ static void fill_run(const LaunchResult *result, Run *run)
     metrics[METRIC_DISK_WRITTEN] = 512 * (double)usage->ru_oublock;
     metrics[METRIC_EXIT_STATUS] = run->signal ? 128 + run->signal : WEXITSTATUS(status);
     for (int i = 0; i < LAUNCH_COUNTERS; i++)
-        metrics[METRIC_CYCLES + i] = counter_value(result->counters[i]);
+        metrics[METRIC_CYCLES + i] = counter_value(result->counters[i], counter_units);
 }
 
 bool launcher_run(Launcher *launcher, const Launch *launch, Run *run, GError **error)
@@ -187,15 +203,21 @@ bool launcher_run(Launcher *launcher, const Launch *launch, Run *run, GError **e
     if (!interrupt_check(error) || !stream_open(launch->output, STDOUT_FILENO, &out, error) ||
         !stream_open(launch->errors, STDERR_FILENO, &err, error))
         return false;
-    const char *input_path = launch->input ? launch->input : "/dev/null";
-    int input = open(input_path, O_RDONLY | O_CLOEXEC);
+    int input = stream_open_input(launch->input ? launch->input : "/dev/null", error);
     if (input < 0)
-        return FAIL(error, "cannot read %s: %s", input_path, g_strerror(errno));
+        return false;
+    bool reaches_terminal = launcher->role == LAUNCHER_FOR_HOOKS || isatty(out.sink) ||
+                            isatty(err.sink) || isatty(input);
+    g_auto(TerminalModes) modes = reaches_terminal ? terminal_modes_save() : (TerminalModes){0};
 
     LaunchResult result;
-    bool answered = send_request(launcher, launch, (int[]){input, out.sink, err.sink}) &&
-                    await_result(launcher, launch->watcher, &out, &err, &result);
+    int pauses = pause_count();
+    bool answered = interrupt_check(NULL) &&
+                    send_request(launcher, launch, (int[]){input, out.sink, err.sink}) &&
+                    await_result(launcher, launch->watcher, &out, &err, &modes, &result);
     close(input);
+    run->paused = pause_count() != pauses;
+    run->interrupted = answered && result.was_ended && !interrupt_check(NULL);
     if (!interrupt_check(error))
         return false;
     if (!answered)
@@ -205,7 +227,7 @@ bool launcher_run(Launcher *launcher, const Launch *launch, Run *run, GError **e
                     result.start_error == ENOENT || result.start_error == ENOEXEC
                         ? " (check its #! line, or that it was built for this system)"
                         : "");
-    fill_run(&result, run);
+    fill_run(&result, launch->request.counters.units, run);
     stream_finish(&out, result.started, &run->out);
     stream_finish(&err, result.started, &run->err);
     return true;

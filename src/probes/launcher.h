@@ -26,8 +26,13 @@ typedef struct {
     const Watcher *watcher;      /* or NULL */
 } Launch;
 
-/* A detached one is out of reach of signals to our process group, and of the terminal. */
-Launcher *launcher_new(bool detached, GError **error);
+/* Neither sort of run gets signals sent to our process group. A command has no terminal; a hook
+ * is lent ours if it asks. */
+typedef enum { LAUNCHER_FOR_COMMANDS, LAUNCHER_FOR_HOOKS } LauncherRole;
+
+Launcher *launcher_new(LauncherRole role, GError **error);
+/* Ends it and all that it started, but frees nothing. */
+void launcher_shut_down(Launcher *launcher);
 void launcher_free(Launcher *launcher);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launcher, launcher_free)
 pid_t launcher_process(const Launcher *launcher);
@@ -38,6 +43,3 @@ bool launcher_run(Launcher *launcher, const Launch *launch, Run *run, GError **e
 
 /* Called a few times a second during any run that this thread makes. */
 void launcher_set_heartbeat(void (*heartbeat)(void));
-
-/* The count, scaled up if the counter had to take turns; NaN if it never ran. */
-double counter_value(CounterReading reading);

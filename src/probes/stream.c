@@ -1,20 +1,54 @@
 #include "probes/stream.h"
 
 #include "launcher/clock.h"
+#include "probes/interrupt.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { HEAD_BYTES = 768 * 1024, TAIL_BYTES = 128 * 1024, PIPE_BYTES = 1024 * 1024 };
+
+static bool is_fifo(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISFIFO(status.st_mode);
+}
+
+static int made_blocking(int file)
+{
+    if (file >= 0)
+        fcntl(file, F_SETFL, 0);
+    return file;
+}
+
+int stream_open_input(const char *path, GError **error)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        error_set(error, ERROR_FAILED, "cannot read %s: %s", path, g_strerror(errno));
+    /* Until a writer comes, the command would find it empty. */
+    struct pollfd polls[] = {{file, POLLIN, 0}, {interrupt_descriptor(), POLLIN, 0}};
+    while (file >= 0 && is_fifo(path) && poll(polls, 2, -1) < 0 && errno == EINTR) {
+    }
+    return made_blocking(file);
+}
 
 static int open_sink(const char *where, int own)
 {
     if (g_str_equal(where, "inherit"))
         return fcntl(own, F_DUPFD_CLOEXEC, 3);
     const char *path = g_str_equal(where, "null") ? "/dev/null" : where;
-    return open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    while (true) {
+        int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NONBLOCK, 0666);
+        /* There is no way to poll for a FIFO's reader. */
+        if (file >= 0 || errno != ENXIO || !is_fifo(path) || !interrupt_check(NULL))
+            return made_blocking(file);
+        g_usleep(5000);
+    }
 }
 
 bool stream_open(const char *where, int own, Stream *stream, GError **error)
@@ -30,7 +64,8 @@ bool stream_open(const char *where, int own, Stream *stream, GError **error)
         /* The larger the pipe, the less the command waits for us. */
         fcntl(stream->source, F_SETPIPE_SZ, PIPE_BYTES);
     }
-    return stream->sink >= 0 || FAIL(error, "cannot write %s: %s", where, g_strerror(errno));
+    return stream->sink >= 0 ||
+           (interrupt_check(error) && FAIL(error, "cannot write %s: %s", where, g_strerror(errno)));
 }
 
 static void date_lines(Stream *stream, const char *bytes, size_t size)

@@ -1,4 +1,5 @@
-/* One of a run's outputs: sent somewhere, or read through a pipe into bounded memory. */
+/* A run's standard streams. An output is sent somewhere, or read through a pipe into bounded
+ * memory. */
 #pragma once
 
 #include "inquiry/lab.h"
@@ -10,6 +11,9 @@ typedef struct {
     Numbers arrivals;
     double size;
 } Stream;
+
+/* A descriptor for a run's standard input, or -1. A wait for a FIFO ends at an interrupt. */
+int stream_open_input(const char *path, GError **error);
 
 /* `where` is "pipe", "null", "inherit" (for `own`, which is 1 or 2) or a file's path. */
 bool stream_open(const char *where, int own, Stream *stream, GError **error);

@@ -1,26 +1,19 @@
 #include "probes/workbench.h"
 
-#include "launcher/clock.h"
+#include "probes/counters.h"
 #include "probes/files.h"
 #include "probes/interrupt.h"
 #include "probes/knob.h"
+#include "probes/pause.h"
 #include "probes/preloading.h"
 #include "probes/probe.h"
 
-#include <linux/perf_event.h>
 #include <math.h>
 #include <string.h>
 #include <unistd.h>
 
 static const double GRACE_SECONDS = 1;
-
-/* In the order of the metrics from METRIC_CYCLES. */
-static const CounterEvent counters[LAUNCH_COUNTERS] = {
-    {PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES},
-    {PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS},
-    {PERF_TYPE_HARDWARE, PERF_COUNT_HW_BRANCH_MISSES},
-    {PERF_TYPE_HARDWARE, PERF_COUNT_HW_CACHE_MISSES},
-};
+enum { MOST_PAUSED_RUNS = 10 };
 
 /* The padding keeps the environment's size, and so the stack's place, the same in every run. */
 static GStrv environment_for(const char *iteration)
@@ -30,13 +23,22 @@ static GStrv environment_for(const char *iteration)
     return g_environ_setenv(variables, "BENCHWHY_PADDING", padding, true);
 }
 
+static bool launch_on(Workbench *bench, Launcher *launcher, const Launch *launch, Run *run,
+                      GError **error)
+{
+    g_rec_mutex_lock(&bench->in_use);
+    bool ran = launcher_run(launcher, launch, run, error);
+    g_rec_mutex_unlock(&bench->in_use);
+    return ran;
+}
+
 bool workbench_hook(Workbench *bench, const Program *program, const char *kind, const char *text,
                     const char *iteration, GError **error)
 {
     if (!*text)
         return true;
     if (!bench->hook_launcher)
-        bench->hook_launcher = launcher_new(false, error);
+        bench->hook_launcher = launcher_new(LAUNCHER_FOR_HOOKS, error);
     g_autoptr(GPtrArray) words =
         bench->hook_launcher ? shell_words(bench->shell, text, error) : NULL;
     g_autofree char *path = words ? executable_path(words->pdata[0], "", error) : NULL;
@@ -52,9 +54,10 @@ bool workbench_hook(Workbench *bench, const Program *program, const char *kind, 
                      variables,
                      program->folder,
                      .output = shows ? "inherit" : "null",
-                     .errors = shows ? "inherit" : log};
+                     .errors = shows ? "inherit" : log,
+                     .request.own_group = true};
     g_auto(Run) run = {0};
-    if (!launcher_run(bench->hook_launcher, &launch, &run, error))
+    if (!launch_on(bench, bench->hook_launcher, &launch, &run, error))
         return false;
     if (run.metrics[METRIC_EXIT_STATUS] == 0)
         return true;
@@ -64,22 +67,43 @@ bool workbench_hook(Workbench *bench, const Program *program, const char *kind, 
                 text, run_ending(&run).text, last_words);
 }
 
+static bool shares_stage(const Program *staged, const Program *program)
+{
+    return staged && g_str_equal(staged->setup, program->setup) &&
+           g_str_equal(staged->cleanup, program->cleanup);
+}
+
+/* If this fails too, the endings still say so. */
+static void run_plainly_where_wanted(Workbench *bench)
+{
+    FOR_EACH (const Program, program, bench->programs) {
+        if (interrupt_has_come() || !endings_want_plain_run(bench->endings, program->text) ||
+            !shares_stage(bench->staged, program))
+            continue;
+        g_auto(Run) run = {0};
+        lab_announce(&bench->lab, "one plain run, to leave its files whole", 0);
+        workbench_run(bench, (int)program_index, &(Twist){0}, &run, NULL);
+    }
+}
+
 bool workbench_tidy(Workbench *bench, GError **error)
 {
+    g_rec_mutex_lock(&bench->in_use);
+    bool was_interrupted = !interrupt_check(NULL);
+    run_plainly_where_wanted(bench);
+    bool is_tidy = was_interrupted || interrupt_check(error);
     const Program *staged = g_steal_pointer(&bench->staged);
-    if (!interrupt_check(NULL)) {
-        /* Ctrl-C reached the hooks' launcher too. */
-        g_clear_pointer(&bench->hook_launcher, launcher_free);
-        interrupt_forget();
-    }
-    return !staged || workbench_hook(bench, staged, "cleanup", staged->cleanup, "0", error);
+    interrupt_forget();
+    if (staged)
+        is_tidy &=
+            workbench_hook(bench, staged, "cleanup", staged->cleanup, "0", is_tidy ? error : NULL);
+    g_rec_mutex_unlock(&bench->in_use);
+    return is_tidy;
 }
 
 static bool set_stage(Workbench *bench, const Program *program, GError **error)
 {
-    const Program *staged = bench->staged;
-    if (staged && g_str_equal(staged->setup, program->setup) &&
-        g_str_equal(staged->cleanup, program->cleanup))
+    if (shares_stage(bench->staged, program))
         return true;
     if (!interrupt_check(error) || !workbench_tidy(bench, error) ||
         !workbench_hook(bench, program, "setup", program->setup, "0", error))
@@ -105,6 +129,17 @@ static void add_words(GPtrArray *words, const Program *program, long loops)
             g_string_replace(filled, LOOPS_PLACEHOLDER, number, 0);
         g_ptr_array_add(words, g_string_free(filled, false));
     }
+}
+
+static uint32_t identity_of(const Program *program)
+{
+    return g_str_hash(program->text) ^ g_str_hash(program->folder);
+}
+
+static bool is_plain(const Twist *twist)
+{
+    return !twist->wrapper && !twist->executable && !twist->preloads && !twist->watcher &&
+           !twist->variables && !twist->output && twist->timeout <= 0;
 }
 
 static bool launch_program(Workbench *bench, const Program *program, const Twist *twist,
@@ -138,22 +173,57 @@ static bool launch_program(Workbench *bench, const Program *program, const Twist
         .timeout = twist->timeout > 0 ? twist->timeout : bench->timeout,
         /* A --conclude command is there to deal with what was left running. */
         .grace = *program->conclude ? 0 : GRACE_SECONDS,
-        .counter_count = counts ? LAUNCH_COUNTERS : 0,
+        .command = identity_of(program),
+        .counters = counts ? bench->counters : (CounterSet){0},
     };
-    memcpy(launch.request.counters, counters, sizeof counters);
     if (twist->just_before)
         twist->just_before(twist->data);
-    return launcher_run(bench->launcher, &launch, run, error);
+    bool ran = launch_on(bench, bench->launcher, &launch, run, error);
+    if (ran || run->interrupted)
+        endings_note(bench->endings, program->text, run, is_plain(twist));
+    return ran;
+}
+
+/* What --conclude has not dealt with must not pile up either. */
+static bool settle_after_conclude(Workbench *bench, const Program *program, Run *run,
+                                  GError **error)
+{
+    if (!*program->conclude || !run->left_running)
+        return true;
+    g_autoptr(GPtrArray) nothing = texts_new();
+    Launch launch = {"",
+                     nothing,
+                     (char *[]){NULL},
+                     .output = "null",
+                     .errors = "null",
+                     .request = {.grace = GRACE_SECONDS, .command = identity_of(program)}};
+    g_auto(Run) settled = {0};
+    if (!launch_on(bench, bench->launcher, &launch, &settled, error))
+        return false;
+    run->leftovers_killed = settled.leftovers_killed;
+    run->lingered = settled.leftovers_killed ? settled.lingered : 0;
+    return true;
 }
 
 static bool run_with_hooks(Workbench *bench, int subject, const Twist *twist, const char *iteration,
                            bool counts, Run *run, GError **error)
 {
     const Program *program = twist->program ? twist->program : workbench_program(bench, subject);
-    return set_stage(bench, program, error) &&
-           workbench_hook(bench, program, "prepare", program->prepare, iteration, error) &&
-           launch_program(bench, program, twist, iteration, counts, run, error) &&
-           workbench_hook(bench, program, "conclude", program->conclude, iteration, error);
+    for (int tries = 0; tries < MOST_PAUSED_RUNS; tries++) {
+        if (!set_stage(bench, program, error) ||
+            !workbench_hook(bench, program, "prepare", program->prepare, iteration, error) ||
+            !launch_program(bench, program, twist, iteration, counts, run, error) ||
+            !workbench_hook(bench, program, "conclude", program->conclude, iteration, error) ||
+            !settle_after_conclude(bench, program, run, error))
+            return false;
+        /* The wrapper is valgrind, whose counts take no notice of time. */
+        if (!run->paused || twist->wrapper)
+            return true;
+        if (twist->watcher || twist->preloads)
+            return FAIL(error, "benchwhy was suspended during that run");
+        run_clear(run);
+    }
+    return FAIL(error, "benchwhy was suspended during %d runs in a row", MOST_PAUSED_RUNS);
 }
 
 bool workbench_run(Workbench *bench, int subject, const Twist *twist, Run *run, GError **error)
@@ -164,10 +234,22 @@ bool workbench_run(Workbench *bench, int subject, const Twist *twist, Run *run, 
 static bool run_timed(Lab *lab, int subject, const char *iteration, Run *run, GError **error)
 {
     Workbench *bench = workbench_of(lab);
-    if (!run_with_hooks(bench, subject, &(Twist){0}, iteration, !bench->lacks_counters, run, error))
+    if (!run_with_hooks(bench, subject, &(Twist){0}, iteration, true, run, error))
         return false;
     host_note_own_work(bench->host, run->metrics[METRIC_CPU]);
     return true;
+}
+
+/* A knob starts afresh each time, so even a run with the preload library can be made again. */
+static bool run_arm(Lab *lab, const Record *record, const Arm *arm, Run *run, GError **error)
+{
+    for (int tries = 1;; tries++) {
+        bool ran = knob_run(lab, record, arm, run, error);
+        if (ran || !run->paused || tries == MOST_PAUSED_RUNS)
+            return ran;
+        g_clear_error(error);
+        run_clear(run);
+    }
 }
 
 bool run_ended_as_usual(const Record *record, int subject, const Run *run)
@@ -178,7 +260,7 @@ bool run_ended_as_usual(const Record *record, int subject, const Run *run)
 
 static double now(Lab *lab G_GNUC_UNUSED)
 {
-    return monotonic_seconds();
+    return unpaused_seconds();
 }
 
 static void watch(Lab *lab, int round, Machine *machine)
@@ -191,31 +273,61 @@ static void watch(Lab *lab, int round, Machine *machine)
 
 Workbench *workbench_new(GPtrArray *programs, GError **error)
 {
-    Launcher *launcher = launcher_new(true, error);
+    Launcher *launcher = launcher_new(LAUNCHER_FOR_COMMANDS, error);
     if (!launcher)
         return NULL;
+    CounterSet counters = counters_of_cores(EVENT_SOURCES_FOLDER);
     Workbench bench = {
-        .lab = {now, run_timed, knob_run, knob_values, watch, .probes = probes_all()},
+        .lab = {now, run_timed, run_arm, knob_values, watch, .probes = probes_all()},
         .sampler = "auto",
         .programs = g_ptr_array_ref(programs),
         .launcher = launcher,
-        .lacks_counters = !host_has_counters(),
+        .counters = counters_can_open(&counters) ? counters : (CounterSet){0},
+        .endings = endings_new(),
         .host = host_watch_new(),
         .images = images_new(),
     };
-    return g_memdup2(&bench, sizeof bench);
+    Workbench *made = g_memdup2(&bench, sizeof bench);
+    g_rec_mutex_init(&made->in_use);
+    return made;
 }
 
-Workbench *workbench_beside(const Workbench *bench)
+Workbench *workbench_beside(Workbench *bench)
 {
-    Workbench *other = workbench_new(bench->programs, NULL);
+    /* Inside the first's folder, so that abandoning that one removes both. */
+    g_autofree char *scratch = workbench_scratch_path(bench, "beside-XXXXXX", NULL);
+    Workbench *other = scratch && g_mkdtemp(scratch) ? workbench_new(bench->programs, NULL) : NULL;
     if (other) {
         other->shell = bench->shell;
         other->sampler = bench->sampler;
         other->timeout = bench->timeout;
         other->loops = bench->loops;
+        other->scratch = g_steal_pointer(&scratch);
+        endings_unref(other->endings);
+        other->endings = endings_ref(bench->endings);
     }
     return other;
+}
+
+bool workbench_is_in_use(Workbench *bench)
+{
+    if (!g_rec_mutex_trylock(&bench->in_use))
+        return true;
+    g_rec_mutex_unlock(&bench->in_use);
+    return false;
+}
+
+bool workbench_abandon(Workbench *bench)
+{
+    if (!g_rec_mutex_trylock(&bench->in_use))
+        return false;
+    workbench_tidy(bench, NULL);
+    launcher_shut_down(bench->launcher);
+    if (bench->hook_launcher)
+        launcher_shut_down(bench->hook_launcher);
+    if (bench->scratch)
+        tree_remove(bench->scratch);
+    return true;
 }
 
 void workbench_free(Workbench *bench)
@@ -228,6 +340,8 @@ void workbench_free(Workbench *bench)
         tree_remove(bench->scratch);
     g_free(bench->scratch);
     g_free(bench->host);
+    endings_unref(bench->endings);
+    g_rec_mutex_clear(&bench->in_use);
     g_ptr_array_unref(bench->programs);
     g_free(bench);
 }

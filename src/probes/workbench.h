@@ -2,6 +2,7 @@
 #pragma once
 
 #include "binary/image.h"
+#include "probes/endings.h"
 #include "probes/host.h"
 #include "probes/jit_names.h"
 #include "probes/launcher.h"
@@ -22,7 +23,9 @@ typedef struct {
     GPtrArray *programs; /* one for each subject */
     Launcher *launcher, *hook_launcher;
     const Program *staged; /* whose setup is in force */
-    bool lacks_counters;
+    CounterSet counters;   /* for timed runs */
+    Endings *endings;
+    GRecMutex in_use; /* held while something runs, or is tidied */
     HostWatch *host;
     Images *images;
     char *scratch;
@@ -49,7 +52,7 @@ typedef struct {
 
 Workbench *workbench_new(GPtrArray *programs, GError **error);
 /* Another with the same settings, for another thread. NULL if it cannot be made. */
-Workbench *workbench_beside(const Workbench *bench);
+Workbench *workbench_beside(Workbench *bench);
 /* Kills whatever is still running, and removes the scratch folder. */
 void workbench_free(Workbench *bench);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workbench, workbench_free)
@@ -60,14 +63,22 @@ static inline Workbench *workbench_of(Lab *lab)
 }
 
 const Program *workbench_program(const Workbench *bench, int subject) NEVER_NULL;
+/* A run during which we were stopped is made again. If it has left a trace that a second run would
+ * add to, it fails instead. */
 bool workbench_run(Workbench *bench, int subject, const Twist *twist, Run *run, GError **error);
 /* Whether the run ended as the subject's timed runs did. */
 bool run_ended_as_usual(const Record *record, int subject, const Run *run);
 /* Runs a shell command that the option `kind` gave, in the program's folder. */
 bool workbench_hook(Workbench *bench, const Program *program, const char *kind, const char *text,
                     const char *iteration, GError **error);
-/* Runs the cleanup that is due. */
+/* Makes a plain run where a probe's run was the last and went wrong, then runs the cleanup that is
+ * due. */
 bool workbench_tidy(Workbench *bench, GError **error);
+
+/* For another thread, when the one that owns the workbench does not heed an interrupt. Abandoning
+ * fails if it is in use; otherwise it cleans up, frees nothing, and lets nothing run again. */
+bool workbench_is_in_use(Workbench *bench);
+bool workbench_abandon(Workbench *bench);
 
 /* A path in a folder that lasts as long as the workbench. */
 char *workbench_scratch_path(Workbench *bench, const char *name, GError **error);

@@ -23,7 +23,9 @@ static bool conduct(Session *session, GError **error)
     }
     session->plan.judges_printed = true;
     session->plan.compares_output = true;
-    return session_investigate(session, 0.1, error);
+    bool is_done = session_investigate(session, 0.1, error);
+    rebuild_finish(bench, session->record);
+    return is_done;
 }
 
 static Status run(const Arguments *arguments, GError **error)

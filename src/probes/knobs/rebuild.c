@@ -58,7 +58,7 @@ static bool turn(Workbench *bench, const Record *record G_GNUC_UNUSED, const Arm
     for (int subject = 0; is_built && subject < (int)bench->programs->len; subject++)
         is_built = keep_program(bench, subject, arm->value, error);
     /* Other probes run the program where it is, so it must be as the user built it. */
-    return rebuild_with(bench, "", is_built ? error : NULL) && is_built;
+    return rebuild_plainly(bench, is_built ? error : NULL) && is_built;
 }
 
 const Knob knob_rebuild = {"rebuild", value, turn, NULL, false};
