@@ -62,7 +62,8 @@ int pause_count(void)
 
 double unpaused_seconds(void)
 {
-    double now = last_awake = monotonic_seconds();
+    double now = monotonic_seconds();
+    last_awake = now;
     return now - paused;
 }
 

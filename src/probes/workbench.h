@@ -66,6 +66,9 @@ const Program *workbench_program(const Workbench *bench, int subject) NEVER_NULL
 /* A run during which we were stopped is made again. If it has left a trace that a second run would
  * add to, it fails instead. */
 bool workbench_run(Workbench *bench, int subject, const Twist *twist, Run *run, GError **error);
+/* The Lab's `run` and `run_arm`. */
+bool workbench_run_timed(Lab *lab, int subject, const char *iteration, Run *run, GError **error);
+bool workbench_run_arm(Lab *lab, const Record *record, const Arm *arm, Run *run, GError **error);
 /* Whether the run ended as the subject's timed runs did. */
 bool run_ended_as_usual(const Record *record, int subject, const Run *run);
 /* Runs a shell command that the option `kind` gave, in the program's folder. */
