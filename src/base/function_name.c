@@ -26,14 +26,18 @@ const char *path_tail(const char *path)
     return slash ? slash + 1 : path;
 }
 
+bool image_is_preload(const char *path)
+{
+    return g_str_has_prefix(path_tail(path), "benchwhy-preload");
+}
+
 bool image_is_system(const char *path)
 {
     static const char *const prefixes[] = {
-        "libc.so",  "libc-",   "libm.so",    "libm-",           "libpthread",
-        "ld-linux", "ld-musl", "libstdc++.", "libc++",          "libgcc_s.",
-        "libgomp.", "libomp.", "[vdso]",     "benchwhy-preload"};
+        "libc.so",    "libc-",  "libm.so",   "libm-",    "libpthread", "ld-linux", "ld-musl",
+        "libstdc++.", "libc++", "libgcc_s.", "libgomp.", "libomp.",    "[vdso]"};
     for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
         if (g_str_has_prefix(path_tail(path), prefixes[i]))
             return true;
-    return false;
+    return image_is_preload(path);
 }

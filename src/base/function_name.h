@@ -10,3 +10,5 @@ bool image_is_system(const char *path);
 
 /* What follows the last slash. */
 const char *path_tail(const char *path);
+/* Whether it is benchwhy's own preload library. */
+bool image_is_preload(const char *path);

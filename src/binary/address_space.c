@@ -117,8 +117,9 @@ static void attach(AddressSpace *space)
     space->dwfl = dwfl_begin(&finders);
     Elf *any = NULL;
     for (guint i = 0; i < space->mappings->len; i++) {
-        uint64_t start = g_array_index(space->mappings, Mapping, i).start;
-        Place place = address_space_place(space, start);
+        const Mapping *mapping = &g_array_index(space->mappings, Mapping, i);
+        uint64_t start = mapping->start;
+        Place place = *mapping->path ? address_space_place(space, start) : (Place){0};
         if (!place.image)
             continue;
         int descriptor = fcntl(place.image->file.descriptor, F_DUPFD_CLOEXEC, 3);

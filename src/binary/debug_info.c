@@ -45,11 +45,23 @@ static guint count_starting_below(const GArray *ranges, uint64_t address)
     return low;
 }
 
+/* libdw unpacks every compressed section into memory before it reads any. */
+static bool is_too_large_to_unpack(const ElfFile *file)
+{
+    enum { MOST_BYTES = 128 << 20 };
+    uint64_t bytes = 0;
+    GElf_Chdr packing;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));)
+        bytes += gelf_getchdr(section, &packing) ? packing.ch_size : 0;
+    return bytes > MOST_BYTES;
+}
+
 DebugInfo *debug_info_new(const ElfFile *file)
 {
+    Dwarf *dwarf =
+        is_too_large_to_unpack(file) ? NULL : dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
     DebugInfo *info = g_new(DebugInfo, 1);
-    *info = (DebugInfo){dwarf_begin_elf(file->elf, DWARF_C_READ, NULL),
-                        g_array_new(false, false, sizeof(Range)),
+    *info = (DebugInfo){dwarf, g_array_new(false, false, sizeof(Range)),
                         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref)};
     Dwarf_Die die;
     for (Dwarf_CU *unit = NULL;

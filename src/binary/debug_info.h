@@ -13,7 +13,7 @@ typedef struct {
     int line;
 } SourceFrame;
 
-/* Never NULL: for a file with no DWARF it just knows nothing. */
+/* Never NULL: for a file with no DWARF, or too much to unpack, it just knows nothing. */
 DebugInfo *debug_info_new(const ElfFile *file);
 void debug_info_free(DebugInfo *info);
 

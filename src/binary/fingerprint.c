@@ -53,31 +53,36 @@ uint64_t fingerprint_of(Image *image, const GPtrArray *parts)
     return total;
 }
 
-static bool comes_from(Image *image, const Symbol *host, uint64_t address, const char *name)
+/* `names` holds those demangled so far. NULL for an instruction of the host's own. */
+static const char *origin_of(Image *image, const Symbol *host, uint64_t address, GHashTable *names)
 {
     g_autoptr(GArray) frames = debug_info_frames(image_debug_info(image), host->address, address);
     const char *raw_name = g_array_index(frames, SourceFrame, frames->len - 1).raw_name;
-    g_autofree char *its_name = raw_name ? name_for_people(raw_name) : NULL;
-    return g_strcmp0(its_name, name) == 0;
+    if (raw_name && !g_hash_table_contains(names, raw_name))
+        g_hash_table_insert(names, (void *)raw_name, name_for_people(raw_name));
+    return raw_name ? g_hash_table_lookup(names, raw_name) : NULL;
 }
 
-uint64_t fingerprint_of_inlined(Image *image, const GPtrArray *host_parts, const char *name)
+GHashTable *fingerprints_of_inlined(Image *image, const GPtrArray *host_parts)
 {
+    GHashTable *totals = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) names = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     /* Each distinct operation counts once, since the host may hold any number of copies. */
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    uint64_t total = 0;
     FOR_EACH (const Symbol, host, host_parts) {
         g_autoptr(GArray) instructions = instructions_of(image, host);
         for (guint i = 0; instructions && i < instructions->len; i++) {
-            const Instruction *instruction = &g_array_index(instructions, Instruction, i);
-            bool is_layout = instruction->flow == FLOW_PADDING || instruction->flow == FLOW_JUMP;
-            if (!is_layout && !instruction->is_move &&
-                comes_from(image, host, instruction->address, name) &&
-                g_hash_table_add(seen, GSIZE_TO_POINTER(instruction->operation)))
-                total += instruction->operation;
+            const Instruction *at = &g_array_index(instructions, Instruction, i);
+            bool counts = at->flow != FLOW_PADDING && at->flow != FLOW_JUMP && !at->is_move;
+            const char *name = counts ? origin_of(image, host, at->address, names) : NULL;
+            if (!name || !g_hash_table_add(
+                             seen, GSIZE_TO_POINTER(hash_mix(at->operation, g_str_hash(name)))))
+                continue;
+            uint64_t total = GPOINTER_TO_SIZE(g_hash_table_lookup(totals, name)) + at->operation;
+            g_hash_table_insert(totals, g_strdup(name), GSIZE_TO_POINTER(total));
         }
     }
-    return total;
+    return totals;
 }
 
 bool looks_unoptimised(const Image *image, const Symbol *symbol)

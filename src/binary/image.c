@@ -121,15 +121,15 @@ char *image_name_of(const Image *image, const Symbol *symbol)
     return g_strdup_printf("%s+0x%" PRIx64, path_tail(image->path), symbol->address);
 }
 
-const GPtrArray *image_function(Image *image, const char *name)
+bool image_index_names(Image *image)
 {
-    if (image->by_name)
-        return g_hash_table_lookup(image->by_name, name);
+    enum { BATCH = 4096 };
     const GArray *symbols = image_symbols(image);
-    image->by_name =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
-    for (guint i = 0; i < symbols->len; i++) {
-        Symbol *symbol = &g_array_index(symbols, Symbol, i);
+    if (!image->by_name)
+        image->by_name = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+                                               (GDestroyNotify)g_ptr_array_unref);
+    for (guint end = MIN(symbols->len, image->indexed + BATCH); image->indexed < end;) {
+        Symbol *symbol = &g_array_index(symbols, Symbol, image->indexed++);
         g_autofree char *its_name = image_name_of(image, symbol);
         GPtrArray *parts = g_hash_table_lookup(image->by_name, its_name);
         if (!parts) {
@@ -137,6 +137,13 @@ const GPtrArray *image_function(Image *image, const char *name)
             g_hash_table_insert(image->by_name, g_steal_pointer(&its_name), parts);
         }
         g_ptr_array_add(parts, symbol);
+    }
+    return image->indexed == symbols->len;
+}
+
+const GPtrArray *image_function(Image *image, const char *name)
+{
+    while (!image_index_names(image)) {
     }
     return g_hash_table_lookup(image->by_name, name);
 }
@@ -146,6 +153,18 @@ const char *image_import_at(Image *image, uint64_t address)
     if (!image->imports)
         image->imports = imports_read(&image->file);
     return g_hash_table_lookup(image->imports, GSIZE_TO_POINTER(address));
+}
+
+char *image_loader(const Image *image)
+{
+    size_t size = 0;
+    const char *file = elf_rawfile(image->file.elf, &size);
+    GElf_Phdr segment;
+    for (int i = 0; file && gelf_getphdr(image->file.elf, i, &segment); i++)
+        if (segment.p_type == PT_INTERP && segment.p_offset < size)
+            return g_strndup(file + segment.p_offset,
+                             MIN(segment.p_filesz, size - segment.p_offset));
+    return NULL;
 }
 
 char *image_compilers(const Image *image)

@@ -10,6 +10,7 @@ typedef struct {
     /* Read on demand, through the functions below: most images are never sampled. */
     GArray *symbols;
     GHashTable *by_name, *imports;
+    guint indexed; /* how many of the symbols are in `by_name` */
     DebugInfo *debug_info;
 } Image;
 
@@ -29,11 +30,16 @@ const GArray *image_symbols(Image *image);
 DebugInfo *image_debug_info(Image *image);
 /* As name_for_people gives it, or "FILE+0xOFFSET" for a stripped function. */
 char *image_name_of(const Image *image, const Symbol *symbol);
+/* Demangles a few thousand more symbols; true once all are done. A caller with a time limit calls
+ * this before image_function, which otherwise does them all at once. */
+bool image_index_names(Image *image);
 /* The function of that name and its clones (const Symbol *), or NULL. */
 const GPtrArray *image_function(Image *image, const char *name);
 /* What the dynamic linker puts in the slot at that address, or NULL. */
 const char *image_import_at(Image *image, uint64_t address);
 
+/* The path of its dynamic loader, or NULL. */
+char *image_loader(const Image *image);
 /* The compilers that it names, such as "GCC: (Debian 12.2.0-14) 12.2.0". */
 char *image_compilers(const Image *image);
 /* The sanitizer that it was built with, or NULL. */

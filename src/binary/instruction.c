@@ -1,5 +1,8 @@
 #include "binary/instruction.h"
 
+/* More is no function, but a stretch of code that has no symbols. */
+enum { LARGEST_FUNCTION = 1 << 20 };
+
 static Decode *decoder_for(const Image *image)
 {
     switch (image_header(image)->e_machine) {
@@ -16,7 +19,7 @@ GArray *instructions_of(const Image *image, const Symbol *symbol)
 {
     Decode *decode = decoder_for(image);
     const uint8_t *bytes = image_bytes(image, symbol->address, symbol->size);
-    if (!decode || !bytes)
+    if (!decode || !bytes || symbol->size > LARGEST_FUNCTION)
         return NULL;
     g_autoptr(GArray) instructions = g_array_new(false, false, sizeof(Instruction));
     Instruction instruction;

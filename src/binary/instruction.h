@@ -39,7 +39,8 @@ char *instruction_text(const Image *image, const Instruction *instruction, bool 
 
 bool instruction_at_address(const Image *image, uint64_t address, Instruction *instruction);
 
-/* An array of Instruction, or NULL if any of the symbol's bytes cannot be decoded. */
+/* An array of Instruction, or NULL if any of the symbol's bytes cannot be decoded, or if they are
+ * more than a megabyte. */
 GArray *instructions_of(const Image *image, const Symbol *symbol);
 
 /* The function that a call or jump reaches, through a linker's stub too; NULL if unknown. */

@@ -15,7 +15,8 @@ void knob_confirm(void)
 {
     const char *path = getenv(DONE_VARIABLE);
     if (path)
-        close((int)syscall(SYS_openat, AT_FDCWD, path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
+        syscall(SYS_close,
+                syscall(SYS_openat, AT_FDCWD, path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600));
 }
 
 /* Large blocks and other threads' blocks are made to come from the main heap, so they shift too. */

@@ -20,10 +20,10 @@ __attribute__((constructor)) static void begin(void)
     list_path = getenv(READS_VARIABLE);
 }
 
-static int noted(int descriptor)
+/* Apart, so that only a run that lists files needs this much stack. Its calls are raw, since a
+ * thread that was cancelled in one would never get the descriptor. */
+__attribute__((noinline)) static void add_to_list(int descriptor)
 {
-    if (!list_path || descriptor < 0)
-        return descriptor;
     int saved = errno;
     char link[32], path[PATH_MAX + 1];
     snprintf(link, sizeof link, "/proc/self/fd/%d", descriptor);
@@ -31,10 +31,16 @@ static int noted(int descriptor)
     int list = (int)syscall(SYS_openat, AT_FDCWD, list_path,
                             O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
     path[length > 0 ? length : 0] = '\n';
-    if (length > 0 && write(list, path, (size_t)length + 1) < 0)
+    if (length > 0 && syscall(SYS_write, list, path, length + 1) < 0)
         list_path = NULL;
-    close(list);
+    syscall(SYS_close, list);
     errno = saved;
+}
+
+static int noted(int descriptor)
+{
+    if (list_path && descriptor >= 0)
+        add_to_list(descriptor);
     return descriptor;
 }
 

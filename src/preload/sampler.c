@@ -1,6 +1,10 @@
+/* The handler can interrupt anything. So it makes only raw system calls, which no sanitizer checks
+ * and which cannot cancel the thread, and it keeps little on the stack, which may be a small one.
+ */
 #include "preload/sampler.h"
 
 #include "preload/context.h"
+#include "preload/spool_writer.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,8 +16,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
-#include <sys/uio.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -21,9 +26,11 @@
 enum { SAMPLE_SIGNAL = SIGURG, SMALLEST_PAGE = 4096 };
 
 static char spool_path[PATH_MAX];
+static SpoolStatus *status;
 static long period;
 static uint64_t born;
 static atomic_uint samples;
+static atomic_flag is_copying_maps;
 
 typedef struct {
     uintptr_t stack_bottom, stack_top;
@@ -40,36 +47,40 @@ static uint64_t now(void)
     return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }
 
+static int open_raw(const char *path, int flags)
+{
+    return (int)syscall(SYS_openat, AT_FDCWD, path, flags | O_CLOEXEC);
+}
+
 /* The file is opened each time: the program may close any descriptor and reuse its number. */
 static void spool(SpoolKind kind, uint64_t time, struct iovec first, struct iovec second)
 {
-    SpoolHeader header = {kind, (uint32_t)(first.iov_len + second.iov_len), (uint32_t)getpid(), 0,
-                          time};
-    struct iovec parts[] = {{&header, sizeof header}, first, second};
-    int file = open(spool_path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    int file = open_raw(spool_path, O_WRONLY | O_APPEND);
     if (file < 0)
         return;
-    if (lseek(file, 0, SEEK_END) < SPOOL_LIMIT && writev(file, parts, 3) < 0)
-        period = 0;
-    close(file);
+    SpoolHeader header = {.kind = kind, .process = (uint32_t)syscall(SYS_getpid), .time = time};
+    spool_append(file, status, header, first, second);
+    syscall(SYS_close, file);
 }
 
 /* Dated just after the process began, so that earlier samples are resolved by later maps too. */
 static void spool_maps(void)
 {
-    char lines[SMALLEST_PAGE];
-    int maps = open("/proc/self/maps", O_RDONLY | O_CLOEXEC);
-    if (maps < 0)
+    static char lines[SPOOL_STACK_BYTES];
+    if (atomic_flag_test_and_set(&is_copying_maps))
         return;
-    for (ssize_t size; (size = read(maps, lines, sizeof lines)) > 0;) {
-        size_t whole = (size_t)size;
+    int maps = open_raw("/proc/self/maps", O_RDONLY);
+    for (long size; maps >= 0 && (size = syscall(SYS_read, maps, lines, sizeof lines)) > 0;) {
+        long whole = size;
         while (whole > 0 && lines[whole - 1] != '\n')
             whole--;
-        if (whole > 0 && whole < (size_t)size)
-            lseek(maps, (off_t)whole - size, SEEK_CUR);
-        spool(SPOOL_MAPS, born + 1, (struct iovec){lines, whole}, (struct iovec){0});
+        if (whole > 0 && whole < size)
+            syscall(SYS_lseek, maps, whole - size, SEEK_CUR);
+        spool(SPOOL_MAPS, born + 1, (struct iovec){lines, (size_t)whole}, (struct iovec){0});
     }
-    close(maps);
+    if (maps >= 0)
+        syscall(SYS_close, maps);
+    atomic_flag_clear(&is_copying_maps);
 }
 
 static void take_sample(int signal_number, siginfo_t *info, void *context)
@@ -126,23 +137,38 @@ static void enter_process(void)
 {
     born = now();
     samples = 0;
+    atomic_flag_clear(&is_copying_maps);
     spool(SPOOL_EXEC, born, (struct iovec){0}, (struct iovec){0});
     start_timer();
+}
+
+static bool map_status(const char *path)
+{
+    int file = open_raw(path, O_RDWR);
+    if (file < 0)
+        return false;
+    status = mmap(NULL, sizeof *status, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    syscall(SYS_close, file);
+    return status != MAP_FAILED;
 }
 
 __attribute__((constructor)) static void begin(void)
 {
     const char *path = getenv(SPOOL_VARIABLE), *period_text = getenv(PERIOD_VARIABLE);
-    if (!path || !period_text)
+    if (!path || !period_text || !map_status(path))
         return;
     snprintf(spool_path, sizeof spool_path, "%s", path);
     period = strtol(period_text, NULL, 10);
     /* pthread_getattr_np would call malloc, and so move the program's heap. */
+    struct rlimit stack = {0};
+    getrlimit(RLIMIT_STACK, &stack);
     thread.stack_top = getauxval(AT_RANDOM);
-    thread.stack_bottom = thread.stack_top - (1UL << 30);
+    thread.stack_bottom = thread.stack_top - (stack.rlim_cur < 1 << 30 ? stack.rlim_cur : 1 << 30);
 
     struct sigaction action = {.sa_sigaction = take_sample,
                                .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
+    /* A handler of the program's would pile onto ours, or jump out of it. */
+    sigfillset(&action.sa_mask);
     sigaction(SAMPLE_SIGNAL, &action, NULL);
     pthread_atfork(NULL, NULL, enter_process);
     enter_process();

@@ -1,12 +1,21 @@
-/* The file in which both samplers leave their raw records, to be unwound after the run. */
+/* The file in which both samplers leave their raw records, to be unwound after the run.
+ * It holds a SpoolStatus, then the records. */
 #pragma once
 
+#include <stdatomic.h>
 #include <stdint.h>
 
 #define SPOOL_VARIABLE "BENCHWHY_SPOOL"   /* its path; turns the timer sampler on */
 #define PERIOD_VARIABLE "BENCHWHY_PERIOD" /* nanoseconds of CPU time between samples */
 
 enum { SPOOL_REGISTERS = 32, SPOOL_STACK_BYTES = 32 * 1024, SPOOL_LIMIT = 512 * 1024 * 1024 };
+
+/* Every writer maps it, so that a loss can be told even when nothing more can be written. */
+typedef struct {
+    _Atomic uint64_t size; /* of the file, with the records that are being written */
+    atomic_int lost;       /* samples that it had no room for */
+    atomic_int failure;    /* the errno of the write that failed; none is tried after it */
+} SpoolStatus;
 
 typedef enum {
     SPOOL_EXEC,   /* the process has a new, empty address space */

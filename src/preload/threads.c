@@ -36,7 +36,10 @@ __attribute__((visibility("default"))) int pthread_create(pthread_t *thread,
                                                           const pthread_attr_t *attributes,
                                                           Routine *routine, void *argument)
 {
-    Create *create = (Create *)dlsym(RTLD_NEXT, "pthread_create");
+    /* Only once: dlsym waits for any dlopen, whose constructor may be waiting for this thread. */
+    static Create *_Atomic create;
+    if (!create)
+        create = (Create *)dlsym(RTLD_NEXT, "pthread_create");
     Start *start = malloc(sizeof *start);
     if (!start)
         return EAGAIN;

@@ -12,6 +12,30 @@ size_t samples_between(const Profile *profile, const Image *image, uint64_t from
     return count;
 }
 
+/* Found from the samples, since a search by name would demangle every symbol of the image. */
+static const Symbol *busiest_clone(const Profile *profile, Image *image, const Function *function,
+                                   const Symbol *unless_sampled)
+{
+    g_autoptr(GHashTable) hits = g_hash_table_new(NULL, NULL);
+    const Symbol *busiest = unless_sampled;
+    guint most = 0;
+    for (size_t i = 0; i < profile->sample_frames.count; i++) {
+        const Function *sampled = profile_function_of(profile, profile->sample_frames.at[i]);
+        if (!g_str_equal(function_holder(sampled), function_holder(function)) ||
+            !g_str_equal(sampled->image, function->image))
+            continue;
+        const Symbol *clone =
+            symbols_at(image_symbols(image), (uint64_t)profile->sample_addresses.at[i]);
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(hits, clone)) + 1;
+        g_hash_table_insert(hits, (void *)clone, GUINT_TO_POINTER(count));
+        if (clone && count > most) {
+            busiest = clone;
+            most = count;
+        }
+    }
+    return busiest;
+}
+
 bool hot_code_find(Images *images, const Profile *profile, const char *name, HotCode *code,
                    GError **error)
 {
@@ -20,15 +44,10 @@ bool hot_code_find(Images *images, const Profile *profile, const char *name, Hot
     if (function && function->kind == CODE_GENERATED)
         return FAIL(error, "the hot code is generated at run time");
     Image *image = function && *function->image ? images_get(images, function->image) : NULL;
-    const GPtrArray *parts = image ? image_function(image, function_holder(function)) : NULL;
-    if (!parts)
+    const Symbol *symbol =
+        image ? symbols_at(image_symbols(image), (uint64_t)function->address) : NULL;
+    if (!symbol)
         return FAIL(error, "the machine code of %s cannot be found", name);
-    *code = (HotCode){image, parts->pdata[0]};
-    size_t most = 0;
-    FOR_EACH (const Symbol, part, parts) {
-        size_t count = samples_between(profile, image, part->address, part->address + part->size);
-        code->symbol = count > most ? part : code->symbol;
-        most = MAX(most, count);
-    }
+    *code = (HotCode){image, busiest_clone(profile, image, function, symbol)};
     return true;
 }

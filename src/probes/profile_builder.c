@@ -1,6 +1,8 @@
 #include "probes/profile_builder.h"
 
 #include "base/function_name.h"
+#include "launcher/clock.h"
+#include "probes/interrupt.h"
 
 #include <inttypes.h>
 
@@ -115,11 +117,12 @@ static int enter_place(ProfileBuilder *builder, int caller, const Place *place)
                  (Sighting){name, "", place->path ? place->path : "", .kind = CODE_UNNAMED});
 }
 
-void profile_builder_add(ProfileBuilder *builder, const GArray *places, bool in_kernel, double time)
+/* Returns the innermost frame. */
+static int enter_stack(ProfileBuilder *builder, const Stack *stack)
 {
     int frame = NO_CALLER;
-    for (guint i = places->len; i-- > 0;) {
-        const Place *place = &g_array_index(places, Place, i);
+    for (guint i = stack->places->len; i-- > 0 && interrupt_check(NULL);) {
+        const Place *place = &g_array_index(stack->places, Place, i);
         g_autofree char *key =
             g_strdup_printf("%d %" PRIx64 " %p %s", frame, place->address,
                             (const void *)place->path, place->name ? place->name : "");
@@ -130,16 +133,52 @@ void profile_builder_add(ProfileBuilder *builder, const GArray *places, bool in_
         }
         frame = GPOINTER_TO_INT(known);
     }
-    if (in_kernel)
+    if (stack->in_kernel)
         frame = enter(builder, frame, (Sighting){KERNEL_FUNCTION, "", "", .kind = CODE_KERNEL});
-    if (frame == NO_CALLER)
-        return;
-    Profile *profile = builder->profile;
+    return frame;
+}
+
+static void add_sample(Profile *profile, const Stack *stack, int frame)
+{
+    const GArray *places = stack->places;
     indexes_add(&profile->sample_frames, frame);
     indexes_add(&profile->sample_runs, profile->runs);
-    numbers_add(&profile->sample_times, time);
+    numbers_add(&profile->sample_times, stack->time);
     numbers_add(&profile->sample_addresses,
                 places->len > 0 ? (double)g_array_index(places, Place, 0).address : 0);
+}
+
+/* Any first few of these are spread evenly over [0, 2^bits). */
+static guint bits_reversed(guint number, guint bits)
+{
+    guint reversed = 0;
+    for (guint bit = 0; bit < bits; bit++)
+        reversed = reversed << 1 | (number >> bit & 1);
+    return reversed;
+}
+
+bool profile_builder_add(ProfileBuilder *builder, const GArray *stacks, double deadline,
+                         GError **error)
+{
+    g_auto(Indexes) frames = {0};
+    while (frames.count < stacks->len)
+        indexes_add(&frames, NO_CALLER);
+    guint bits = g_bit_storage(stacks->len), named = 0;
+    for (guint turn = 0; named < stacks->len && (named == 0 || monotonic_seconds() < deadline);
+         turn++) {
+        guint i = bits_reversed(turn, bits);
+        if (i >= frames.count)
+            continue;
+        frames.at[i] = enter_stack(builder, &g_array_index(stacks, Stack, i));
+        named++;
+        if (!interrupt_check(error))
+            return false;
+    }
+    builder->profile->skipped_samples += (int)(stacks->len - named);
+    for (guint i = 0; i < frames.count; i++)
+        if (frames.at[i] != NO_CALLER)
+            add_sample(builder->profile, &g_array_index(stacks, Stack, i), frames.at[i]);
+    return true;
 }
 
 void profile_builder_note_image(ProfileBuilder *builder, const char *path)

@@ -10,7 +10,14 @@ ProfileBuilder *profile_builder_new(Profile *profile);
 void profile_builder_free(ProfileBuilder *builder);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProfileBuilder, profile_builder_free)
 
-/* `places` is an array of Place, innermost first. The sample joins the profile's current run. */
-void profile_builder_add(ProfileBuilder *builder, const GArray *places, bool in_kernel,
-                         double time);
+typedef struct {
+    GArray *places; /* Place, innermost first */
+    bool in_kernel;
+    double time;
+} Stack;
+
+/* Adds an array of Stack to the profile's current run. If naming them takes until `deadline`, on
+ * the monotonic clock, it keeps an even spread and counts the rest as skipped. */
+bool profile_builder_add(ProfileBuilder *builder, const GArray *stacks, double deadline,
+                         GError **error);
 void profile_builder_note_image(ProfileBuilder *builder, const char *path);

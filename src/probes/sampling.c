@@ -2,17 +2,19 @@
 
 #include "inquiry/figures.h"
 #include "launcher/clock.h"
-#include "preload/spool.h"
 #include "probes/perf_sampler.h"
+#include "probes/preloading.h"
 #include "probes/spool_reader.h"
 
-#include <errno.h>
 #include <math.h>
-#include <unistd.h>
 
 enum { ENOUGH_SAMPLES = 3000, ENOUGH_FOR_PHASES = 700, TOO_FEW_SAMPLES = 200 };
 /* Odd, so that samples do not fall in step with the program's own rhythms. */
 static const double SHORTEST_PERIOD = 251e-6, GENTLE_PERIOD = 2003e-6;
+/* A timer on a CPU clock fires only at a tick of the kernel. */
+static const double LONGEST_TICK = 0.01;
+/* The one run that is always made may use up the time, and would be wasted if left unnamed. */
+static const double LEAST_FOR_NAMING = 0.5;
 
 typedef struct {
     Workbench *bench;
@@ -23,6 +25,8 @@ typedef struct {
     PerfSampler *perf; /* NULL for the timer */
     Profile *profile;
     ProfileBuilder *builder;
+    int unspooled;     /* samples that the spool had no room for */
+    int spool_failure; /* an errno, or 0 */
 } Session;
 
 /* The iterations that a sampled run prints are used as timings, so they must hardly be slowed. */
@@ -41,70 +45,131 @@ static double period_for(const Record *record, int subject)
     return fmax(shortest, cpu / ENOUGH_SAMPLES);
 }
 
-static bool sample_run(const Session *session, GError **error)
+static bool keep_run(const Session *session, const Spool *spool, const Run *run, double deadline,
+                     GError **error)
 {
-    unlink(session->spool_path);
-    FILE *spool = fopen(session->spool_path, "w+e");
+    Profile *profile = session->profile;
+    g_autoptr(GArray) stacks = spool_unwind(spool, run->started, session->bench->images,
+                                            session->twist.jit, session->builder, error);
+    if (profile->runs == 0)
+        deadline = fmax(deadline, monotonic_seconds() + LEAST_FOR_NAMING);
+    if (!stacks || !profile_builder_add(session->builder, stacks, deadline, error))
+        return false;
+    g_autoptr(GPtrArray) figures = run_figures(run, session->bench->lab.captures);
+    FOR_EACH (const Series, figure, figures)
+        figures_append(profile->figures, figure, profile->runs);
+    profile->cpu += run->metrics[profile->sees_kernel ? METRIC_CPU : METRIC_USER];
+    profile->runs++;
+    if (session->twist.after_sampling)
+        session->twist.after_sampling(session->twist.data, run);
+    return true;
+}
+
+static bool sample_run(Session *session, double deadline, GError **error)
+{
+    g_autoptr(Spool) spool = spool_new(session->spool_path, error);
     if (!spool)
-        return FAIL(error, "cannot write %s: %s", session->spool_path, g_strerror(errno));
+        return false;
     Twist twist = session->twist;
     twist.watcher = session->perf ? perf_sampler_watcher(session->perf, spool) : NULL;
     g_auto(Run) run = {0};
     if (twist.jit)
         jit_names_begin(twist.jit);
     bool ran = workbench_run(session->bench, session->subject, &twist, &run, error);
-    if (ran && run_ended_as_usual(session->record, session->subject, &run)) {
-        spool_replay(spool, run.started, session->bench->images, twist.jit, session->builder);
-        g_autoptr(GPtrArray) figures = run_figures(&run, session->bench->lab.captures);
-        FOR_EACH (const Series, figure, figures)
-            figures_append(session->profile->figures, figure, session->profile->runs);
-        session->profile->runs++;
-        if (twist.after_sampling)
-            twist.after_sampling(twist.data, &run);
-    } else if (ran && session->profile->runs == 0) {
+    if (ran && run_ended_as_usual(session->record, session->subject, &run))
+        ran = keep_run(session, spool, &run, deadline, error);
+    else if (ran && session->profile->runs == 0)
         ran = FAIL(error, "the sampled run %s", run_ending(&run).text);
-    }
+    session->unspooled += spool->status->lost;
+    session->spool_failure = spool->status->failure;
     if (twist.jit) {
         g_auto(Indexes) processes = spool_processes(spool);
         jit_names_end(twist.jit, &processes,
                       workbench_program(session->bench, session->subject)->folder);
     }
-    fclose(spool);
-    unlink(session->spool_path);
     return ran;
 }
 
-static bool sample_runs(const Session *session, double seconds, GError **error)
+static bool sample_runs(Session *session, SamplingTime time, double start, GError **error)
 {
-    const Profile *profile = session->profile;
+    const Indexes *samples = &session->profile->sample_frames;
     size_t enough = wants_gentle_sampling(session->record, session->subject) ? ENOUGH_FOR_PHASES
                                                                              : ENOUGH_SAMPLES;
-    double start = monotonic_seconds();
+    double quickest = INFINITY;
     for (int tries = 1;; tries++) {
-        if (!sample_run(session, error))
+        double before = monotonic_seconds();
+        if (!sample_run(session, start + time.at_most, error))
             return false;
-        if (!session->perf && profile->sample_frames.count == 0 && tries >= 100)
-            break;
-        /* One stall of the machine must not leave a profile too thin to use. */
-        double spent = monotonic_seconds() - start;
-        if (profile->sample_frames.count < TOO_FEW_SAMPLES)
-            spent = fmin(spent, tries * record_typical(session->record, session->subject, "wall"));
-        if (profile->sample_frames.count >= enough || spent * (tries + 1) / tries > seconds)
-            break;
+        double now = monotonic_seconds();
+        /* The quickest, since the first also reads symbols and any may meet a stall. */
+        quickest = fmin(quickest, now - before);
+        double allowed = samples->count < TOO_FEW_SAMPLES ? time.at_most : time.wanted;
+        if (samples->count >= enough || now + quickest > start + allowed ||
+            session->spool_failure || (samples->count == 0 && tries >= 100))
+            return true;
     }
-    if (profile->sample_frames.count > 0)
-        return true;
-    if (session->perf)
-        return FAIL(error, "no samples came: the program is setuid, or hardly runs");
-    return FAIL(
-        error,
-        "the timer sampler got no samples: the program is static or setuid, or hardly "
-        "runs; perf_event_open (sysctl kernel.perf_event_paranoid=2) can sample static ones");
 }
 
-Profile *sample_subject(Workbench *bench, const Record *record, int subject, const Twist *twist,
-                        double seconds, GError **error)
+static void count_losses(const Session *session)
 {
+    PerfLosses perf = session->perf ? perf_sampler_losses(session->perf) : (PerfLosses){0};
+    Profile *profile = session->profile;
+    profile->lost_samples = perf.overflowed + perf.throttled + session->unspooled;
+    if (session->spool_failure)
+        text_set(&profile->loss_cause, spool_failure_cause(session->spool_failure).text);
+    else if (session->unspooled > MAX(perf.overflowed, perf.throttled))
+        text_set(&profile->loss_cause, "one run filled the file of samples; try a shorter run");
+    else if (perf.throttled > perf.overflowed)
+        text_set(&profile->loss_cause,
+                 "the kernel throttled them; see sysctl kernel.perf_event_max_sample_rate");
+    else if (perf.overflowed > 0)
+        text_set(&profile->loss_cause, "they came faster than they could be read; try a quieter "
+                                       "machine, or a higher ulimit -l");
+}
+
+/* A script's own few samples must not pass for a profile of the program that it starts. */
+static bool check_coverage(const Session *session, GError **error)
+{
+    const Profile *profile = session->profile;
+    double kept = (double)profile->sample_frames.count;
+    double due = profile->cpu / fmax(profile->period, session->perf ? 0 : LONGEST_TICK);
+    if (kept == 0 && *profile->loss_cause)
+        return FAIL(error, "no samples were kept: %s", profile->loss_cause);
+    if (!session->perf && due >= 10 &&
+        kept + profile->skipped_samples + profile->lost_samples < due / 3)
+        return FAIL(error, "the timer sampler saw little of the processor time: the program starts "
+                           "one that is static, setuid or built for musl, clears the environment, "
+                           "or takes over SIGURG; try --sampler perf");
+    if (kept == 0 && session->perf &&
+        record_typical(session->record, session->subject, "user") > 10 * profile->period)
+        return FAIL(error, "no samples came, though the program runs: it may start a setuid one");
+    return kept > 0 || FAIL(error, "no samples came: the program hardly runs%s (%s in %d run%s)",
+                            profile->sees_kernel ? "" : " outside the kernel",
+                            spell_seconds(profile->cpu).text, profile->runs, plural(profile->runs));
+}
+
+static bool can_enter(const Session *session, GError **error)
+{
+    const Twist *twist = &session->twist;
+    const Program *program =
+        twist->program ? twist->program : workbench_program(session->bench, session->subject);
+    g_autofree char *path = executable_path(
+        twist->executable ? twist->executable : program->words->pdata[0], program->folder, NULL);
+    Barrier barrier = path ? barrier_of(path, program->folder) : BARRIER_NONE;
+    if (barrier == BARRIER_PRIVILEGED)
+        return FAIL(error, "the program is %s, so the kernel lets nothing sample it",
+                    barrier_in_words(barrier));
+    return session->perf || barrier == BARRIER_NONE ||
+           FAIL(error,
+                "the program is %s, so the timer sampler cannot enter it; perf_event_open (sysctl "
+                "kernel.perf_event_paranoid=2) can sample it",
+                barrier_in_words(barrier));
+}
+
+Profile *sample_subject_for(Workbench *bench, const Record *record, int subject, const Twist *twist,
+                            SamplingTime time, GError **error)
+{
+    double start = monotonic_seconds();
     g_autofree char *spool_path = workbench_scratch_path(bench, "spool", error);
     if (!spool_path)
         return NULL;
@@ -126,11 +191,37 @@ Profile *sample_subject(Workbench *bench, const Record *record, int subject, con
     }
     g_autoptr(Profile) profile = object_new(&profile_schema);
     text_set(&profile->sampler, perf ? "perf" : "timer");
+    profile->period = period;
+    profile->cpu = 0;
     /* A timer's signal waits for the return from the kernel, so the caller is charged. */
     profile->sees_kernel = !perf || perf_sampler_sees_kernel(perf);
     g_autoptr(ProfileBuilder) builder = profile_builder_new(profile);
-    Session session = {bench, record, subject, *twist, spool_path, perf, profile, builder};
+    Session session = {bench, record, subject, *twist, spool_path, perf, profile, builder, 0, 0};
     session.twist.variables = variables;
     session.twist.preloads |= !perf;
-    return sample_runs(&session, seconds, error) ? g_steal_pointer(&profile) : NULL;
+    if (!can_enter(&session, error) || !sample_runs(&session, time, start, error))
+        return NULL;
+    count_losses(&session);
+    return check_coverage(&session, error) ? g_steal_pointer(&profile) : NULL;
+}
+
+Profile *sample_subject(Workbench *bench, const Record *record, int subject, const Twist *twist,
+                        double seconds, GError **error)
+{
+    return sample_subject_for(bench, record, subject, twist, (SamplingTime){seconds, seconds},
+                              error);
+}
+
+void warn_of_missing_samples(Record *record, int subject, const Profile *profile)
+{
+    const double share_that_matters = 0.05;
+    const char *name = record_subject(record, subject)->name;
+    int kept = (int)profile->sample_frames.count, came = kept + profile->skipped_samples;
+    if (profile->lost_samples > share_that_matters * (came + profile->lost_samples))
+        record_warn(record, "the profile of %s lost %d of %d samples, and may be skewed: %s", name,
+                    profile->lost_samples, came + profile->lost_samples, profile->loss_cause);
+    if (kept < MIN(TOO_FEW_SAMPLES, profile->skipped_samples))
+        record_warn(record,
+                    "there was time to name only %d of the %d samples of %s; try a larger --budget",
+                    kept, came, name);
 }

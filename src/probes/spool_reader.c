@@ -1,15 +1,17 @@
 #include "probes/spool_reader.h"
 
-#include "preload/spool.h"
+#include "base/function_name.h"
+#include "probes/interrupt.h"
 
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { LARGEST_RECORD = sizeof(SpoolSample) + SPOOL_STACK_BYTES };
 
 typedef struct {
     SpoolHeader header;
-    long offset; /* of what follows it */
+    off_t offset; /* of what follows it */
 } Entry;
 
 typedef struct {
@@ -18,6 +20,7 @@ typedef struct {
     GHashTable *spaces; /* by process id */
     double started;
     JitNames *jit;
+    GArray *stacks;
 } Replay;
 
 static int by_time(const void *a, const void *b)
@@ -26,14 +29,15 @@ static int by_time(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static GArray *index_of(FILE *spool)
+static GArray *index_of(const Spool *spool)
 {
     GArray *entries = g_array_new(false, false, sizeof(Entry));
-    rewind(spool);
-    for (Entry entry; fread(&entry.header, sizeof entry.header, 1, spool) == 1;) {
-        entry.offset = ftell(spool);
-        if (entry.header.size > LARGEST_RECORD || fseek(spool, entry.header.size, SEEK_CUR) != 0)
-            break;
+    Entry entry;
+    for (off_t at = sizeof(SpoolStatus);
+         pread(spool->file, &entry.header, sizeof entry.header, at) == sizeof entry.header &&
+         entry.header.size <= LARGEST_RECORD;
+         at = entry.offset + entry.header.size) {
+        entry.offset = at + (off_t)sizeof entry.header;
         g_array_append_val(entries, entry);
     }
     g_array_sort(entries, by_time);
@@ -63,7 +67,8 @@ static void add_maps(const Replay *replay, AddressSpace *space, const char *text
         const char *path = columns[PATH] && is_file(g_strchug(columns[PATH])) ? columns[PATH] : "";
         address_space_map(space, start, g_ascii_strtoull(*dash ? dash + 1 : dash, NULL, 16),
                           g_ascii_strtoull(columns[OFFSET], NULL, 16), path);
-        profile_builder_note_image(replay->builder, path);
+        if (!image_is_preload(path))
+            profile_builder_note_image(replay->builder, path);
     }
 }
 
@@ -82,6 +87,12 @@ static void add_sample(const Replay *replay, AddressSpace *space, const SpoolHea
         Place place = address_space_place(space, g_array_index(addresses, uint64_t, i));
         if (!place.path && (i > 0 || in_kernel))
             break; /* the unwinder has lost its way */
+        /* Time in our own code is not the program's, but what a hook passes on to is. */
+        if (place.path && image_is_preload(place.path)) {
+            if (i == 0)
+                return;
+            continue;
+        }
         int id = 0;
         bool is_generated = replay->jit && place.path && !*place.path;
         if (is_generated) {
@@ -93,7 +104,7 @@ static void add_sample(const Replay *replay, AddressSpace *space, const SpoolHea
         if (place.name)
             break; /* there is nothing to unwind it by */
     }
-    profile_builder_add(replay->builder, places, in_kernel, time);
+    g_array_append_val(replay->stacks, ((Stack){g_steal_pointer(&places), in_kernel, time}));
 }
 
 static void replay_record(const Replay *replay, const SpoolHeader *header, uint8_t *payload)
@@ -112,8 +123,13 @@ static void replay_record(const Replay *replay, const SpoolHeader *header, uint8
         add_sample(replay, space, header, payload);
 }
 
-void spool_replay(FILE *spool, double started, Images *images, JitNames *jit,
-                  ProfileBuilder *builder)
+static void stack_clear(void *stack)
+{
+    g_array_unref(((Stack *)stack)->places);
+}
+
+GArray *spool_unwind(const Spool *spool, double started, Images *images, JitNames *jit,
+                     ProfileBuilder *builder, GError **error)
 {
     g_autoptr(GArray) entries = index_of(spool);
     g_autoptr(GHashTable) spaces =
@@ -127,25 +143,32 @@ void spool_replay(FILE *spool, double started, Images *images, JitNames *jit,
             g_hash_table_insert(last_use, GUINT_TO_POINTER(header->other), GUINT_TO_POINTER(i));
     }
 
-    Replay replay = {images, builder, spaces, started, jit};
+    g_autoptr(GArray) stacks = g_array_new(false, false, sizeof(Stack));
+    g_array_set_clear_func(stacks, stack_clear);
+    Replay replay = {images, builder, spaces, started, jit, stacks};
     g_autofree uint8_t *payload = g_malloc(LARGEST_RECORD + 1);
     for (guint i = 0; i < entries->len; i++) {
         const Entry *entry = &g_array_index(entries, Entry, i);
         void *process = GUINT_TO_POINTER(entry->header.process);
-        if (fseek(spool, entry->offset, SEEK_SET) == 0 &&
-            fread(payload, 1, entry->header.size, spool) == entry->header.size)
+        if (!interrupt_check(error))
+            return NULL;
+        if (pread(spool->file, payload, entry->header.size, entry->offset) == entry->header.size)
             replay_record(&replay, &entry->header, payload);
         if (g_hash_table_lookup(last_use, process) == GUINT_TO_POINTER(i))
             g_hash_table_remove(spaces, process);
     }
+    return g_steal_pointer(&stacks);
 }
 
-Indexes spool_processes(FILE *spool)
+Indexes spool_processes(const Spool *spool)
 {
     g_autoptr(GArray) entries = index_of(spool);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     Indexes processes = {0};
-    for (guint i = 0; i < entries->len; i++)
-        if (!indexes_contain(&processes, (int)g_array_index(entries, Entry, i).header.process))
-            indexes_add(&processes, (int)g_array_index(entries, Entry, i).header.process);
+    for (guint i = 0; i < entries->len; i++) {
+        uint32_t process = g_array_index(entries, Entry, i).header.process;
+        if (g_hash_table_add(seen, GUINT_TO_POINTER(process)))
+            indexes_add(&processes, (int)process);
+    }
     return processes;
 }

@@ -2,12 +2,12 @@
 
 #include "probes/jit_names.h"
 #include "probes/profile_builder.h"
+#include "probes/spool_file.h"
 
-#include <stdio.h>
+/* One run's samples, unwound: an array of Stack in order of time. `builder` is told which files
+ * were mapped. `started` is when the run began, and `jit` may be NULL. A cut-off spool gives what
+ * it holds; only an interrupt fails. */
+GArray *spool_unwind(const Spool *spool, double started, Images *images, JitNames *jit,
+                     ProfileBuilder *builder, GError **error);
 
-/* Replays one run's raw records in order of time, unwinding each sample. `started` is when the run
- * began. A cut-off spool gives what it holds. `jit` may be NULL. */
-void spool_replay(FILE *spool, double started, Images *images, JitNames *jit,
-                  ProfileBuilder *builder);
-
-Indexes spool_processes(FILE *spool);
+Indexes spool_processes(const Spool *spool);

@@ -14,7 +14,12 @@ static const Field routine_fields[] = {
 const Schema routine_schema = {"routine", sizeof(Routine), routine_fields, NULL};
 
 static const Field fields[] = {
-    OBSERVATION_FIELDS(Code), LIST_FIELD(Code, routines, &routine_schema), {0}};
+    OBSERVATION_FIELDS(Code),
+    LIST_FIELD(Code, routines, &routine_schema),
+    FIELD(Code, images),
+    FIELD(Code, is_partial),
+    {0},
+};
 const Schema code_schema = {"code", sizeof(Code), fields, NULL};
 
 const Routine *code_routine(const Code *code, const char *name)

@@ -17,9 +17,12 @@ typedef struct {
 typedef struct {
     OBSERVATION_MEMBERS;
     GPtrArray *routines;
+    GPtrArray *images; /* the paths of all that the subject mapped to run */
+    bool is_partial;   /* time ran out, so a function that is missing may still be there */
 } Code;
 
 extern const Schema routine_schema, code_schema;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Code, object_free)
 
 /* NULL if `code` is, or lacks it. */
 const Routine *code_routine(const Code *code, const char *name);

@@ -30,7 +30,12 @@ typedef struct {
     char *sampler;    /* "perf" or "timer" */
     bool sees_kernel; /* whether time in the kernel yields samples */
     int runs;
-    GPtrArray *images; /* the paths of all that were mapped to run */
+    double period;       /* the seconds of processor time between samples that were asked for */
+    double cpu;          /* the seconds of it that the runs took where the sampler could see */
+    int lost_samples;    /* that were due and never came, which may skew the rest */
+    char *loss_cause;    /* of most of those, with its cure; or "" */
+    int skipped_samples; /* that there was no time to name, evenly spread */
+    GPtrArray *images;   /* the paths of all that were mapped to run */
     GPtrArray *functions;
 
     /* The tree of calls. A frame's caller comes before it. */

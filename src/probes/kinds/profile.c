@@ -21,10 +21,12 @@ static bool observe(Lab *lab, Record *record, int subject, const char *key, doub
         texts_add(turning.variables, "PYTHONUNBUFFERED=1");
         turning.twist.preloads = true;
     }
-    Profile *profile = sample_subject(bench, record, subject, &turning.twist,
-                                      CLAMP(seconds / 5, 0.3, LONGEST_SECONDS), error);
+    SamplingTime time = {CLAMP(seconds / 5, 0.3, LONGEST_SECONDS),
+                         CLAMP(seconds / 3, 0.6, LONGEST_SECONDS)};
+    Profile *profile = sample_subject_for(bench, record, subject, &turning.twist, time, error);
     if (!profile)
         return false;
+    warn_of_missing_samples(record, subject, profile);
     record_keep(record, profile, subject, key);
     Timeline *timeline = jit_names_take_timeline(jit);
     if (timeline)
