@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { DEEPEST_STACK = 256, ANY_THREAD = 1 };
+enum { DEEPEST_STACK = 256, ANY_THREAD = 1, MOST_REGISTERS = 32 };
 
 typedef struct {
     uint64_t start, end, offset;
@@ -18,12 +18,14 @@ struct AddressSpace {
     Dwfl *dwfl; /* made on demand; NULL again after a new mapping */
     bool attached;
     int register_count;
+    bool signs_pointers;
+    uint64_t highest; /* address that is mapped */
     const ThreadState *state;
 };
 
 AddressSpace *address_space_new(Images *images, const AddressSpace *parent)
 {
-    AddressSpace space = {.images = images};
+    AddressSpace space = {.images = images, .highest = parent ? parent->highest : 0};
     space.mappings =
         parent ? g_array_copy(parent->mappings) : g_array_new(false, false, sizeof(Mapping));
     return g_memdup2(&space, sizeof space);
@@ -54,6 +56,7 @@ void address_space_map(AddressSpace *space, uint64_t start, uint64_t end, uint64
     if (known && known->start == start && known->end == end && known->path == mapping.path)
         return;
     g_array_append_val(space->mappings, mapping);
+    space->highest = MAX(space->highest, end - 1);
     if (*path)
         g_clear_pointer(&space->dwfl, dwfl_end);
 }
@@ -87,6 +90,19 @@ static pid_t next_thread(Dwfl *dwfl G_GNUC_UNUSED, void *space, void **thread)
     return ANY_THREAD;
 }
 
+uint64_t without_authentication(uint64_t pointer, uint64_t highest)
+{
+    return pointer & UINT64_MAX >> (64 - g_bit_storage(highest));
+}
+
+/* libdw would look the caller up by the signed address. All else that it follows lies in the
+ * stack, which this leaves as it is. */
+static uint64_t as_address(const AddressSpace *space, uint64_t word)
+{
+    uint64_t highest = MAX(space->highest, space->state->sp + space->state->stack_size);
+    return space->signs_pointers ? without_authentication(word, highest) : word;
+}
+
 static bool read_memory(Dwfl *dwfl G_GNUC_UNUSED, Dwarf_Addr address, Dwarf_Word *word, void *space)
 {
     const ThreadState *state = ((AddressSpace *)space)->state;
@@ -97,15 +113,18 @@ static bool read_memory(Dwfl *dwfl G_GNUC_UNUSED, Dwarf_Addr address, Dwarf_Word
         return state->sp - address <= 128;
     }
     memcpy(word, state->stack + offset, sizeof *word);
+    *word = as_address(space, *word);
     return true;
 }
 
 static bool set_registers(Dwfl_Thread *thread, void *data)
 {
     const AddressSpace *space = data;
+    Dwarf_Word registers[MOST_REGISTERS];
+    for (int i = 0; i < space->register_count; i++)
+        registers[i] = as_address(space, space->state->registers[i]);
     dwfl_thread_state_register_pc(thread, space->state->pc);
-    return dwfl_thread_state_registers(thread, 0, (unsigned)space->register_count,
-                                       space->state->registers);
+    return dwfl_thread_state_registers(thread, 0, (unsigned)space->register_count, registers);
 }
 
 static void attach(AddressSpace *space)
@@ -127,7 +146,9 @@ static void attach(AddressSpace *space)
                              true))
             close(descriptor);
         any = place.image->file.elf;
-        space->register_count = image_header(place.image)->e_machine == EM_X86_64 ? 17 : 32;
+        GElf_Half machine = image_header(place.image)->e_machine;
+        space->register_count = machine == EM_X86_64 ? 17 : MOST_REGISTERS;
+        space->signs_pointers = machine == EM_AARCH64;
     }
     dwfl_report_end(space->dwfl, NULL, NULL);
     space->attached = any && dwfl_attach_state(space->dwfl, any, ANY_THREAD, &readers, space);

@@ -31,3 +31,7 @@ typedef struct {
 
 /* An array of uint64_t, innermost first: the pc, then an address within each call. */
 GArray *address_space_unwind(AddressSpace *space, const ThreadState *state);
+
+/* Arm64 signs a return address in the bits that no address uses. How many those are depends on the
+ * kernel, so it is told from the highest address that the process has. */
+uint64_t without_authentication(uint64_t pointer, uint64_t highest);

@@ -259,5 +259,6 @@ Code *code_read(Images *images, const Record *record, int subject, double deadli
     for (guint i = 0;
          i < list->len && (i < ALWAYS_READ ? interrupt_check(NULL) : has_time(&reader)); i++)
         add_wanted(&reader, list->pdata[i]);
+    code_index(code);
     return interrupt_check(error) ? g_steal_pointer(&code) : NULL;
 }

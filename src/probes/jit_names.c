@@ -2,6 +2,7 @@
 
 #include "formats/hotspot.h"
 #include "formats/pattern.h"
+#include "probes/interrupt.h"
 
 #include <glib/gstdio.h>
 #include <stdio.h>
@@ -35,19 +36,8 @@ static void process_free(void *pointer)
     g_free(process);
 }
 
-static void add_options(GPtrArray *variables, const char *name, const char *options)
+JitNames *jit_names_new(const char *folder)
 {
-    const char *own = g_getenv(name);
-    texts_add(variables, "%s=%s%s%s", name, options, own ? " " : "", own ? own : "");
-}
-
-JitNames *jit_names_new(const char *folder, GPtrArray *variables)
-{
-    g_autofree char *java = g_strdup_printf("-XX:+UnlockDiagnosticVMOptions -XX:+LogCompilation "
-                                            "'-XX:LogFile=%s/jit-%%p.log' '-Xloggc:%s/gc-%%p.log'",
-                                            folder, folder);
-    add_options(variables, "JAVA_TOOL_OPTIONS", java);
-    add_options(variables, "NODE_OPTIONS", "--perf-basic-prof");
     JitNames names = {g_strdup(folder),
                       .processes = g_hash_table_new_full(NULL, NULL, NULL, process_free),
                       .texts = g_string_chunk_new(4096)};
@@ -94,9 +84,11 @@ static HotspotLog *read_hotspot(JitNames *names, int process)
         if (!file)
             break;
         log = log ? log : hotspot_log_new(names->timeline, names->epoch);
-        names->timeline->has_pauses |= is_pauses;
-        while (fgets(line, sizeof line, file))
+        /* A log of collections has a heading, unless the user's -Xlog:disable turned it off. */
+        while (fgets(line, sizeof line, file) && interrupt_check(NULL)) {
+            names->timeline->has_pauses |= is_pauses;
             hotspot_log_feed(log, g_strchomp(line));
+        }
         fclose(file);
     }
     return log;

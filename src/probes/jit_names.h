@@ -1,4 +1,4 @@
-/* Has the JITs of a sampled run say what they generate, and names addresses by that. */
+/* Names addresses by what the JITs of a sampled run said they generated. */
 #pragma once
 
 #include "model/observations/timeline.h"
@@ -7,8 +7,8 @@
 
 typedef struct JitNames JitNames;
 
-/* Adds the variables that ask for logs, which go to `folder`. The user's own options stay. */
-JitNames *jit_names_new(const char *folder, GPtrArray *variables);
+/* `folder` is the one that jit_options_add was given. */
+JitNames *jit_names_new(const char *folder);
 void jit_names_free(JitNames *names);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(JitNames, jit_names_free)
 

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     OBSERVATION_MEMBERS;
     GPtrArray *routines;
+    Indexes by_name;   /* their places in order of name, once code_index has been called */
     GPtrArray *images; /* the paths of all that the subject mapped to run */
     bool is_partial;   /* time ran out, so a function that is missing may still be there */
 } Code;
@@ -24,5 +25,7 @@ typedef struct {
 extern const Schema routine_schema, code_schema;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Code, object_free)
 
+/* Makes code_routine quick, which a rule may call for each of thousands of functions. */
+void code_index(Code *code);
 /* NULL if `code` is, or lacks it. */
 const Routine *code_routine(const Code *code, const char *name);

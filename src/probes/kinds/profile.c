@@ -1,4 +1,5 @@
 #include "preload/knobs.h"
+#include "probes/jit_options.h"
 #include "probes/knob.h"
 #include "probes/sampling.h"
 
@@ -14,7 +15,8 @@ static bool observe(Lab *lab, Record *record, int subject, const char *key, doub
     if (!folder)
         return false;
     g_auto(Turning) turning = turning_new();
-    g_autoptr(JitNames) jit = turning.twist.jit = jit_names_new(folder, turning.variables);
+    g_autoptr(JitNames) jit = turning.twist.jit = jit_names_new(folder);
+    jit_options_add(workbench_program(bench, subject), folder, turning.variables);
     /* Iterations can be matched to samples only if each line comes out as it is printed. */
     if (record_subject(record, subject)->iterations->len > 0) {
         texts_add(turning.variables, LINES_VARIABLE "=1");
