@@ -13,6 +13,7 @@
 #include "model/metrics.h"
 #include "model/observations/runs.h"
 #include "model/shown_metrics.h"
+#include "probes/counters.h"
 #include "probes/interrupt.h"
 #include "probes/pause.h"
 
@@ -68,9 +69,10 @@ static bool plan_metrics(const Arguments *arguments, Record *record, GError **er
     g_autoptr(GArray) shown = text ? shown_metrics_parse(text, error) : NULL;
     if (!shown)
         return !text;
+    CounterSet counters = counters_of_cores(EVENT_SOURCES_FOLDER);
     for (guint i = 0; !g_str_equal(text, "all") && i < shown->len; i++) {
         const ShownMetric *one = &g_array_index(shown, ShownMetric, i);
-        if (metric_named(one->metric) >= METRIC_CYCLES && !host_has_counters())
+        if (metric_named(one->metric) >= METRIC_CYCLES && !counters_can_open(&counters))
             return FAIL(error, "--metrics %s needs hardware counters, and none can be read here",
                         one->name);
     }

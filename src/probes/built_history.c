@@ -1,10 +1,10 @@
 #include "probes/built_history.h"
 
 #include "inquiry/experiment.h"
-#include "launcher/clock.h"
 #include "probes/build_inputs.h"
 #include "probes/checkout.h"
 #include "probes/interrupt.h"
+#include "probes/pause.h"
 #include "probes/subprocess.h"
 
 #include <math.h>
@@ -100,14 +100,14 @@ static bool build_version(BuiltHistory *built, Version *version, GError **error)
     g_autofree char *command =
         command_with(built->build ? built->build : "", PLACEHOLDER, version->name);
     g_auto(Run) run = {0};
-    double began = monotonic_seconds();
+    double began = unpaused_seconds();
     store_put(&built->store, RECEIPT, version->name, NULL);
     text_set(&version->built_by, "");
     if ((has_own_folder(built) && !make_empty(tree, error)) ||
         (built->repository && !check_out(built->repository, version->name, tree, error)) ||
         !workbench_hook(built->bench, version->program->pdata[0], "build", command, "0", error))
         return false;
-    built->build_seconds = monotonic_seconds() - began;
+    built->build_seconds = unpaused_seconds() - began;
     g_autofree char *receipt =
         built->inputs ? g_strconcat(built->inputs, built->search_id, NULL) : NULL;
     store_put(&built->store, RECEIPT, version->name, receipt);
@@ -184,7 +184,7 @@ static const char *label(History *history, int index)
 
 static double now(History *history G_GNUC_UNUSED)
 {
-    return monotonic_seconds();
+    return unpaused_seconds();
 }
 
 static bool branch(History *history, int merge, Indexes *line, GError **error)
@@ -202,7 +202,7 @@ static void announce(History *history, int versions_left, int version)
 {
     const BuiltHistory *built = (BuiltHistory *)history;
     double each =
-        fmax(built->build_seconds, (monotonic_seconds() - built->began) / MAX(1, built->builds));
+        fmax(built->build_seconds, (unpaused_seconds() - built->began) / MAX(1, built->builds));
     g_autofree char *doing =
         g_strdup_printf("%d versions left, trying %s", versions_left, label(history, version));
     lab_announce(&built->bench->lab, doing, each * (2 + ceil(log2(MAX(1, versions_left)))));
@@ -243,7 +243,7 @@ BuiltHistory *built_history_new(const char *folder, const char *build, const cha
                           .run = run,
                           .versions = objects_new(),
                           .search_id = g_uuid_string_random(),
-                          .began = monotonic_seconds()};
+                          .began = unpaused_seconds()};
     g_autoptr(BuiltHistory) built = g_memdup2(&start, sizeof start);
     g_autoptr(GPtrArray) names = names_of(built, versions, good, bad, error);
     git_forget_callers_repository();

@@ -1,7 +1,7 @@
 #include "probes/sampling.h"
 
 #include "inquiry/figures.h"
-#include "launcher/clock.h"
+#include "probes/pause.h"
 #include "probes/perf_sampler.h"
 #include "probes/preloading.h"
 #include "probes/spool_reader.h"
@@ -52,7 +52,7 @@ static bool keep_run(const Session *session, const Spool *spool, const Run *run,
     g_autoptr(GArray) stacks = spool_unwind(spool, run->started, session->bench->images,
                                             session->twist.jit, session->builder, error);
     if (profile->runs == 0)
-        deadline = fmax(deadline, monotonic_seconds() + LEAST_FOR_NAMING);
+        deadline = fmax(deadline, unpaused_seconds() + LEAST_FOR_NAMING);
     if (!stacks || !profile_builder_add(session->builder, stacks, deadline, error))
         return false;
     g_autoptr(GPtrArray) figures = run_figures(run, session->bench->lab.captures);
@@ -97,10 +97,10 @@ static bool sample_runs(Session *session, SamplingTime time, double start, GErro
                                                                              : ENOUGH_SAMPLES;
     double quickest = INFINITY;
     for (int tries = 1;; tries++) {
-        double before = monotonic_seconds();
+        double before = unpaused_seconds();
         if (!sample_run(session, start + time.at_most, error))
             return false;
-        double now = monotonic_seconds();
+        double now = unpaused_seconds();
         /* The quickest, since the first also reads symbols and any may meet a stall. */
         quickest = fmin(quickest, now - before);
         double allowed = samples->count < TOO_FEW_SAMPLES ? time.at_most : time.wanted;
@@ -169,7 +169,7 @@ static bool can_enter(const Session *session, GError **error)
 Profile *sample_subject_for(Workbench *bench, const Record *record, int subject, const Twist *twist,
                             SamplingTime time, GError **error)
 {
-    double start = monotonic_seconds();
+    double start = unpaused_seconds();
     g_autofree char *spool_path = workbench_scratch_path(bench, "spool", error);
     if (!spool_path)
         return NULL;
