@@ -135,17 +135,19 @@ static bool check_coverage(const Session *session, GError **error)
     double due = profile->cpu / fmax(profile->period, session->perf ? 0 : LONGEST_TICK);
     if (kept == 0 && *profile->loss_cause)
         return FAIL(error, "no samples were kept: %s", profile->loss_cause);
-    if (!session->perf && due >= 10 &&
-        kept + profile->skipped_samples + profile->lost_samples < due / 3)
+    bool saw_little = !session->perf && due >= 10 &&
+                      kept + profile->skipped_samples + profile->lost_samples < due / 3;
+    if (kept > 0 && !saw_little)
+        return true;
+    double cpu_of_run = profile->cpu / profile->runs;
+    if (session->perf && cpu_of_run > 10 * profile->period)
+        return FAIL(error, "no samples came, though the program runs: it may start a setuid one");
+    if (saw_little && cpu_of_run > LONGEST_TICK / 2)
         return FAIL(error, "the timer sampler saw little of the processor time: the program starts "
                            "one that is static, setuid or built for musl, clears the environment, "
                            "or takes over SIGURG; try --sampler perf");
-    if (kept == 0 && session->perf &&
-        record_typical(session->record, session->subject, "user") > 10 * profile->period)
-        return FAIL(error, "no samples came, though the program runs: it may start a setuid one");
-    return kept > 0 || FAIL(error, "no samples came: the program hardly runs%s (%s in %d run%s)",
-                            profile->sees_kernel ? "" : " outside the kernel",
-                            spell_seconds(profile->cpu).text, profile->runs, plural(profile->runs));
+    return FAIL(error, "too few samples came: the program hardly runs%s (%s a run)",
+                profile->sees_kernel ? "" : " outside the kernel", spell_seconds(cpu_of_run).text);
 }
 
 static bool can_enter(const Session *session, GError **error)

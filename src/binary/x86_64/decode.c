@@ -46,6 +46,10 @@ static void add_memory(const Image *image, const ZydisDecodedInstruction *decode
         hash_mix(hash_mix(instruction->shape, registers), unless_address(image, displacement));
     if (unless_address(image, displacement) != displacement)
         instruction->absolute = displacement;
+    /* lea is how compilers often add a constant. The offsets of a frame's slots are none. */
+    if (memory->type == ZYDIS_MEMOP_TYPE_AGEN && memory->base != ZYDIS_REGISTER_RSP &&
+        (int64_t)unless_address(image, displacement) > 0)
+        instruction->operation = hash_mix(instruction->operation, displacement);
     uint64_t place = hash_mix(registers, displacement + instruction->reference);
     if (memory->type == ZYDIS_MEMOP_TYPE_MEM && instruction->flow != FLOW_PADDING) {
         instruction->memory_bytes = operand->size / 8U;
