@@ -12,7 +12,7 @@ function(add_layer name)
 endfunction()
 
 # add_table(KIND FOLDER): writes KIND_table.h with one ROW(name) for each src/FOLDER/name.c,
-# so that adding a file is all it takes to add a rule, format, probe or command.
+# so that adding a file is all it takes to add one.
 function(add_table kind folder)
   file(GLOB sources CONFIGURE_DEPENDS src/${folder}/*.c)
   set(rows "")
@@ -20,5 +20,21 @@ function(add_table kind folder)
     get_filename_component(name ${source} NAME_WE)
     string(APPEND rows "ROW(${name})\n")
   endforeach()
+  file(CONFIGURE OUTPUT ${CMAKE_BINARY_DIR}/tables/${kind}_table.h CONTENT "${rows}")
+endfunction()
+
+# add_table_of(Type LAYER): the same for each `const Type type_NAME = ` anywhere in that layer.
+function(add_table_of type layer)
+  string(TOLOWER ${type} kind)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${layer}/*.c)
+  set(rows "")
+  foreach(source IN LISTS sources)
+    file(READ ${source} text)
+    string(REGEX MATCHALL "\nconst ${type} ${kind}_[a-z0-9_]+ =" found "${text}")
+    list(TRANSFORM found REPLACE "\nconst ${type} ${kind}_([a-z0-9_]+) =" "ROW(\\1)\n")
+    list(APPEND rows ${found})
+  endforeach()
+  list(SORT rows)
+  list(JOIN rows "" rows)
   file(CONFIGURE OUTPUT ${CMAKE_BINARY_DIR}/tables/${kind}_table.h CONTENT "${rows}")
 endfunction()

@@ -11,6 +11,7 @@ typedef enum {
     ERROR_FAILED,      /* the job could not be done */
     ERROR_USAGE,       /* the command line is wrong */
     ERROR_INTERRUPTED, /* a signal asked us to stop */
+    ERROR_OUT_OF_TIME, /* it was cut off, and more time would let it finish */
 } ErrorCode;
 
 void error_set(GError **error, ErrorCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);

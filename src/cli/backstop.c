@@ -2,7 +2,7 @@
 
 #include "cli/command.h"
 #include "cli/progress.h"
-#include "probes/interrupt.h"
+#include "probes/run/interrupt.h"
 
 #include <poll.h>
 #include <signal.h>

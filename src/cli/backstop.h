@@ -1,7 +1,7 @@
 /* Ends benchwhy when it is too busy, or too stuck, to notice an interrupt. */
 #pragma once
 
-#include "probes/workbench.h"
+#include "probes/run/workbench.h"
 
 /* From here on. The workbench is tidied first. */
 void backstop_guard(Workbench *bench);

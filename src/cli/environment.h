@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "probes/program.h"
+#include "probes/run/program.h"
 
 /* Gives a program and its hooks the variables of one --env, with `parameters` (Fact) filled in. */
 bool environment_apply(const char *assignments, const GPtrArray *parameters, Program *program,

@@ -2,7 +2,7 @@
 
 #include "cli/reporting.h"
 #include "cli/terminal.h"
-#include "probes/files.h"
+#include "probes/run/files.h"
 #include "render/export.h"
 
 static const Option options[] = {

@@ -8,8 +8,10 @@
 
 enum { FIRST_LONG_CODE = 256, OPERAND_CODE = 1 };
 
-/* These cannot be abbreviated, so that --e, --metr and --min each stand for one other option. */
-static const char *const spelt_in_full[] = {"env", "metrics", "min-benchmarking-time", NULL};
+/* These cannot be abbreviated, so that --e, --com, --metr and --min each stand for one other
+ * option. */
+static const char *const spelt_in_full[] = {"compare", "env", "metrics", "min-benchmarking-time",
+                                            NULL};
 
 void arguments_free(Arguments *arguments)
 {

@@ -1,9 +1,9 @@
 #include "cli/overwriting.h"
 
 #include "base/arrays.h"
-#include "probes/command_files.h"
-#include "probes/files.h"
-#include "probes/program.h"
+#include "probes/run/command_files.h"
+#include "probes/run/files.h"
+#include "probes/run/program.h"
 
 typedef struct {
     const char *option, *path;

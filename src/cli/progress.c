@@ -1,8 +1,8 @@
 #include "cli/progress.h"
 
 #include "cli/terminal.h"
-#include "probes/launcher.h"
-#include "probes/pause.h"
+#include "probes/run/launcher.h"
+#include "probes/run/pause.h"
 
 #include <math.h>
 #include <poll.h>
@@ -60,6 +60,13 @@ void progress_announce(const char *doing, double seconds_left)
     g_strlcpy(progress.doing, doing, sizeof progress.doing);
     progress.ends = unpaused_seconds() + seconds_left;
     draw();
+}
+
+void progress_notify(const char *message)
+{
+    if (progress.is_shown && may_draw())
+        fputs("\r\033[K", stderr);
+    terminal_complain(message);
 }
 
 bool progress_is_shown(void)

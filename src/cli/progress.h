@@ -6,5 +6,7 @@
 void progress_begin(const Arguments *arguments);
 void progress_announce(const char *doing, double seconds_left);
 /* Leaves the line empty. */
+/* A line that stays, with or without the bar. */
+void progress_notify(const char *message);
 bool progress_is_shown(void);
 void progress_end(void);

@@ -1,12 +1,13 @@
 #include "cli/reporting.h"
 
 #include "cli/terminal.h"
+#include "diagnosis/diagnose.h"
 #include "model/record_file.h"
-#include "probes/files.h"
+#include "probes/run/files.h"
 #include "render/render.h"
-#include "rules/diagnose.h"
 #include "rules/rule.h"
 
+#include "questions/bases.h"
 #include <math.h>
 
 static const Option options[] = {
@@ -58,6 +59,25 @@ static bool is_worse(const Report *report)
             (comparison->verdict == VERDICT_WORSE || comparison->tail == VERDICT_WORSE))
             return true;
     return false;
+}
+
+/* A gate that compares nothing must not pass. */
+static bool can_gate(const Arguments *arguments, const Report *report, GError **error)
+{
+    g_auto(GStrv) words = fail_on_words(arguments);
+    int count = record_subject_count(report->record);
+    bool has_several =
+        count > 1 && (file_of(report->record, count - 1) > 0 || !(report->aims & AIM_RESULTS));
+    if (!g_strv_contains((const char *const *)words, "worse") &&
+        !(has_several && g_strv_contains((const char *const *)words, "any")))
+        return true;
+    FOR_EACH (const Comparison, comparison, report->comparisons)
+        if (comparison->judged && (verdict_differs(comparison->verdict) ||
+                                   !isnan(comparison->low) || !isnan(comparison->high)))
+            return true;
+    return FAIL(error, "--fail-on has nothing to judge: %s",
+                report->comparisons->len > 0 ? "there are too few values to compare"
+                                             : "no two results could be compared");
 }
 
 static bool should_fail(const Arguments *arguments, const Report *report)
@@ -136,5 +156,7 @@ Status reporting_finish(const Arguments *arguments, const Record *record, GError
     g_autofree char *text = render_as_asked(arguments, report);
     if (!terminal_print(text, is_saved ? error : NULL) || !is_saved)
         return STATUS_FAILED;
-    return should_fail(arguments, report) ? STATUS_FAIL_ON : STATUS_DONE;
+    if (should_fail(arguments, report))
+        return STATUS_FAIL_ON;
+    return can_gate(arguments, report, error) ? STATUS_DONE : STATUS_FAILED;
 }

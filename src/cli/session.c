@@ -13,9 +13,9 @@
 #include "model/metrics.h"
 #include "model/observations/runs.h"
 #include "model/shown_metrics.h"
-#include "probes/counters.h"
-#include "probes/interrupt.h"
-#include "probes/pause.h"
+#include "probes/count/counters.h"
+#include "probes/run/interrupt.h"
+#include "probes/run/pause.h"
 
 #include <math.h>
 
@@ -129,6 +129,8 @@ static bool open_bench(Session *session, GError **error)
     bench->shell = arguments_text(arguments, "shell");
     bench->lab.captures = session->plan.captures;
     bench->lab.announce = progress_announce;
+    if (!g_str_equal(arguments_text(arguments, "style"), "none"))
+        bench->lab.notify = progress_notify;
     if (arguments_given(arguments, "sampler"))
         bench->sampler = arguments_text(arguments, "sampler");
     if (arguments_given(arguments, "timeout"))
@@ -147,7 +149,7 @@ bool session_investigate(Session *session, double timing_share, GError **error)
     plan.reserved = session->plan.seconds - plan.seconds;
     Lab *lab = &session->bench->lab;
     return measure(lab, &plan, session->record, error) &&
-           inquire(lab, session->record, session->deadline, error);
+           inquire(lab, &session->plan, session->record, session->deadline, error);
 }
 
 static bool has_anything_to_report(const Record *record, bool only_failures)

@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 #include "inquiry/plan.h"
-#include "probes/workbench.h"
+#include "probes/run/workbench.h"
 
 typedef struct {
     const Arguments *arguments;

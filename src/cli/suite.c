@@ -3,7 +3,7 @@
 #include "cli/environment.h"
 #include "cli/parameters.h"
 #include "formats/facts.h"
-#include "probes/program.h"
+#include "probes/run/program.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-/* Bytes to Record. Each format is a file readers/NAME.c that defines format_NAME. */
+/* Bytes to Record. Each format is a file that defines format_NAME. */
 #pragma once
 
 #include "base/error.h"

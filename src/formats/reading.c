@@ -92,6 +92,10 @@ void reading_add(Reading *reading, Series *series, Sample sample)
               sample.fork != NO_FORK);
     add_index(warm ? &series->warmup_lines : &series->lines, values->count, reading->line,
               reading->line > 0);
+    if (!warm && sample.operations > 0 && series->operations.count == values->count)
+        numbers_add(&series->operations, sample.operations);
+    else if (!warm)
+        numbers_clear(&series->operations);
     numbers_add(values, sample.value * scale);
     /* The finest, since trailing zeros are often dropped. */
     if (sample.resolution > 0 && !warm)

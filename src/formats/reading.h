@@ -42,7 +42,7 @@ typedef enum {
     TIER_SPACED
 } Tier;
 
-/* Each is a file readers/NAME.c that defines format_NAME. */
+/* Each is a file that defines format_NAME. */
 typedef struct {
     const char *name;
     Tier tier;
@@ -77,6 +77,7 @@ typedef struct {
     const char *label; /* or NULL */
     int fork;
     bool is_warmup;
+    double operations; /* that it is the mean of, or 0 */
 } Sample;
 
 /* Converts to the series' unit. Does nothing if `series` is NULL or the value is not finite. */

@@ -53,6 +53,10 @@ static void add_figures(Subject *subject, const Plan *plan, int round, const Run
             continue;
         Series *series = figures_continuation(subject->series, figure);
         add_value(series, round, median(&figure->values) * unit_factor(figure, series));
+        if (figure->operations.count > 0 && series->operations.count + 1 == series->values.count)
+            numbers_add(&series->operations, median(&figure->operations));
+        else
+            numbers_clear(&series->operations);
         const Series *kept = series_find(subject->iterations, figure->metric);
         if (figure->values.count + figure->warmup.count > 1 &&
             (!kept || kept->values.count < MOST_ITERATIONS))
@@ -151,6 +155,7 @@ void retire_rounds(Record *record, int subject, int round)
             numbers_add(&series->warmup, series->values.at[count]);
         numbers_drop_first(&series->values, count);
         indexes_drop_first(&series->pairs, count);
+        numbers_drop_first(&series->operations, MIN(count, series->operations.count));
     }
 }
 

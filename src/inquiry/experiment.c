@@ -1,23 +1,46 @@
 #include "inquiry/experiment.h"
 
 #include "inquiry/figures.h"
+#include "model/observations/runs.h"
+#include "model/request.h"
 #include "stats/effect.h"
 #include "stats/summary.h"
 
 #include <math.h>
 
-enum { MOST_PAIRS = 2000 };
+enum { VALUES_IN_AN_AVERAGE = 16, MOST_AT_FIRST = 32, MOST_SIBLINGS = 64 };
+/* Short runs get more than the fewest pairs at once, to spare the diagnosis in between. */
+static const double SHORTEST_BATCH = 0.4;
+
+/* One pair of runs, the base first. */
+typedef struct {
+    Run runs[2];
+    GPtrArray *figures[2];
+} Pair;
+
+static void pair_clear(Pair *pair)
+{
+    for (int side = 0; side < 2; side++) {
+        run_clear(&pair->runs[side]);
+        g_clear_pointer(&pair->figures[side], g_ptr_array_unref);
+    }
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pair, pair_clear)
+
+static GRand *random_after(const Record *record, size_t pairs)
+{
+    const char *seed = facts_get(record->facts, "seed");
+    return g_rand_new_with_seed(g_str_hash(seed ? seed : "") + record->observations->len +
+                                1000 * (guint32)pairs);
+}
 
 GRand *experiment_random(const Record *record)
 {
-    const char *seed = facts_get(record->facts, "seed");
-    return g_rand_new_with_seed(g_str_hash(seed ? seed : "") + record->observations->len);
+    return random_after(record, 0);
 }
 
-double cost_of_run(const Lab *lab, const Run *run, const Series *usual)
+static double cost_among(const Run *run, const GPtrArray *figures, const Series *usual)
 {
-    g_autoptr(GPtrArray) figures =
-        series_is_printed(usual) ? run_figures(run, lab->captures) : objects_new();
     const Series *figure = series_find(figures, usual->metric);
     double value = figure ? median(&figure->values) * unit_factor(figure, usual) : NAN;
     if (!series_is_printed(usual))
@@ -25,8 +48,21 @@ double cost_of_run(const Lab *lab, const Run *run, const Series *usual)
     return usual->better == BETTER_LOWER || !(value > 0) ? value : 1 / value;
 }
 
+double cost_of_run(const Lab *lab, const Run *run, const Series *usual)
+{
+    g_autoptr(GPtrArray) figures =
+        series_is_printed(usual) ? run_figures(run, lab->captures) : objects_new();
+    return cost_among(run, figures, usual);
+}
+
+static bool lacks_figure(const Arm *arm, const char *metric, GError **error)
+{
+    return FAIL(error, "with the %s knob turned, the command gave no figure for %s", arm->knob,
+                metric);
+}
+
 bool measure_arm(Lab *lab, const Record *record, const Arm *arm, const char *metric, double *cost,
-                 double *faults, GError **error)
+                 GError **error)
 {
     const Series *usual = record_series(record, arm->subject, metric);
     g_auto(Run) run = {0};
@@ -35,65 +71,130 @@ bool measure_arm(Lab *lab, const Record *record, const Arm *arm, const char *met
     if (!lab->run_arm(lab, record, arm, &run, error))
         return false;
     *cost = cost_of_run(lab, &run, usual);
-    if (!(*cost > 0))
-        return FAIL(error, "with the %s knob turned, the command gave no figure for %s", arm->knob,
-                    metric);
-    if (faults)
-        *faults = run.metrics[METRIC_MINOR_FAULTS] + run.metrics[METRIC_MAJOR_FAULTS];
-    return true;
+    return *cost > 0 || lacks_figure(arm, metric, error);
 }
 
-double trial_seconds(const Record *record, const Design *design)
+static double pair_seconds(const Record *record, const Design *design)
 {
-    return (double)effect_fewest_pairs() * (record_typical(record, design->base.subject, "wall") +
-                                            record_typical(record, design->other.subject, "wall"));
+    return run_seconds(record, design->base.subject) + run_seconds(record, design->other.subject);
 }
 
-static bool run_pair(Lab *lab, const Record *record, const Design *design, bool other_first,
-                     Trial *trial, GError **error)
+static size_t batch_size(const Record *record, const Design *design, size_t pairs)
 {
-    double costs[2], faults[2];
+    size_t fewest =
+        design->base.value == EVERY_VALUE ? VALUES_IN_AN_AVERAGE : effect_fewest_pairs();
+    if (pairs > 0)
+        return MAX(4, pairs / 2);
+    return MAX(fewest, (size_t)fmin(MOST_AT_FIRST, SHORTEST_BATCH / pair_seconds(record, design)));
+}
+
+double batch_seconds(const Record *record, const Design *design, size_t pairs)
+{
+    return (double)batch_size(record, design, pairs) * pair_seconds(record, design);
+}
+
+static bool run_pair(Lab *lab, const Record *record, const Design *design, size_t nth,
+                     bool other_first, Pair *pair, GError **error)
+{
     for (int turn = 0; turn < 2; turn++) {
         int side = turn ^ other_first;
         Arm arm = side ? design->other : design->base;
         if (arm.value == EVERY_VALUE) {
             g_auto(Indexes) values = lab->knob_values(arm.knob);
-            arm.value = values.at[trial->base.count % values.count];
+            arm.value = values.at[nth % values.count];
         }
-        if (!measure_arm(lab, record, &arm, design->metric, &costs[side], &faults[side], error))
+        if (!lab->run_arm(lab, record, &arm, &pair->runs[side], error))
             return false;
+        pair->figures[side] = run_figures(&pair->runs[side], lab->captures);
     }
-    numbers_add(&trial->base, costs[0]);
-    numbers_add(&trial->other, costs[1]);
-    numbers_add(&trial->base_faults, faults[0]);
-    numbers_add(&trial->other_faults, faults[1]);
     return true;
 }
 
-static bool is_decided(const Trial *trial, const Design *design)
+/* False if either run lacks its figure. Both costs are in the unit of the base's. */
+static bool enter_pair(const Record *record, const Design *design, const Pair *pair, Trial *trial)
 {
-    enum { VALUES_IN_AN_AVERAGE = 16 };
-    Interval effect = effect_of(&trial->base, &trial->other);
-    if (design->base.value == EVERY_VALUE && trial->base.count < VALUES_IN_AN_AVERAGE)
+    const Series *usual[] = {record_series(record, design->base.subject, design->base_metric),
+                             record_series(record, design->other.subject, design->other_metric)};
+    if (!usual[0] || !usual[1])
         return false;
-    bool is_there = effect_is_present(effect, design->matters) ||
-                    effect_is_present(effect_reversed(effect), design->matters);
-    return effect_is_absent(effect, design->matters) ||
-           (is_there && effect.high - effect.low < 0.6 * fabs(effect.estimate));
+    double factor = unit_factor(usual[1], usual[0]),
+           costs[] = {cost_among(&pair->runs[0], pair->figures[0], usual[0]),
+                      cost_among(&pair->runs[1], pair->figures[1], usual[1]) *
+                          (usual[1]->better == BETTER_LOWER ? factor : 1 / factor)};
+    if (!(costs[0] > 0 && costs[1] > 0))
+        return false;
+    for (int side = 0; side < 2; side++) {
+        const double *metrics = pair->runs[side].metrics;
+        numbers_add(side ? &trial->other : &trial->base, costs[side]);
+        numbers_add(side ? &trial->other_faults : &trial->base_faults,
+                    metrics[METRIC_MINOR_FAULTS] + metrics[METRIC_MAJOR_FAULTS]);
+        numbers_add(side ? &trial->other_reads : &trial->base_reads, metrics[METRIC_DISK_READ]);
+    }
+    return true;
 }
 
-Trial *run_trial(Lab *lab, const Record *record, const Design *design, double seconds,
-                 GError **error)
+/* `trials` has the design's own first. The keys of the others give their metrics. */
+static bool run_batch(Lab *lab, const Record *record, const Design *design, double seconds,
+                      const GPtrArray *trials, GError **error)
 {
-    g_autoptr(Trial) trial = object_new(&trial_schema);
-    g_autoptr(GRand) random = experiment_random(record);
-    double deadline = lab->now(lab) + seconds;
-    for (size_t pairs = 1; pairs <= MOST_PAIRS; pairs++) {
-        if (!run_pair(lab, record, design, g_rand_boolean(random), trial, error))
-            return NULL;
-        if (pairs >= effect_fewest_pairs() &&
-            (lab->now(lab) >= deadline || is_decided(trial, design)))
-            break;
-    }
-    return g_steal_pointer(&trial);
+    Trial *own = trials->pdata[0];
+    size_t known = own->base.count, wanted = known + batch_size(record, design, known);
+    g_autoptr(GRand) random = random_after(record, known);
+    double last_start = lab->now(lab) + seconds - pair_seconds(record, design);
+    do {
+        g_auto(Pair) pair = {0};
+        if (!run_pair(lab, record, design, own->base.count, g_rand_boolean(random), &pair, error))
+            return false;
+        if (!enter_pair(record, design, &pair, own))
+            return lacks_figure(&design->other, design->other_metric, error);
+        for (guint i = 1; i < trials->len; i++) {
+            g_auto(Design) sibling = design_from_key(((const Trial *)trials->pdata[i])->key);
+            enter_pair(record, &sibling, &pair, trials->pdata[i]);
+        }
+    } while (own->base.count < wanted &&
+             (own->base.count < effect_fewest_pairs() || lab->now(lab) <= last_start));
+    return true;
+}
+
+bool add_pairs(Lab *lab, const Record *record, const Design *design, double seconds, Numbers *base,
+               Numbers *other, GError **error)
+{
+    g_autoptr(GPtrArray) trials = objects_new();
+    Trial *trial = objects_add(trials, &trial_schema);
+    trial->base = *base;
+    trial->other = *other;
+    bool ran = run_batch(lab, record, design, seconds, trials, error);
+    *base = trial->base;
+    *other = trial->other;
+    trial->base = trial->other = (Numbers){0};
+    return ran;
+}
+
+static void add_trial(Record *record, const Design *design, GPtrArray *trials)
+{
+    g_autofree char *key = design_to_key(design);
+    Trial *trial = record_find(record, &trial_schema, design->other.subject, key);
+    if (trial || is_untried(record, &trial_schema, design->other.subject, key))
+        g_ptr_array_add(trials,
+                        trial ? trial
+                              : record_observe(record, &trial_schema, design->other.subject, key));
+}
+
+bool run_trial(Lab *lab, Record *record, const Design *design, double seconds, GError **error)
+{
+    g_autoptr(GPtrArray) trials = g_ptr_array_new();
+    add_trial(record, design, trials);
+    bool has_siblings =
+        g_str_equal(design->base_metric, design->other_metric) && design->base.value != EVERY_VALUE;
+    FOR_EACH (const Series, series, record_subject(record, design->other.subject)->series)
+        if (has_siblings && trials->len < MOST_SIBLINGS && series_is_printed(series) &&
+            !g_str_equal(series->metric, design->base_metric))
+            add_trial(record,
+                      &(Design){series->metric, series->metric, design->base, design->other, NULL},
+                      trials);
+    bool ran = run_batch(lab, record, design, seconds, trials, error);
+    FOR_EACH (Trial, trial, trials)
+        if (trial->base.count < effect_fewest_pairs())
+            g_ptr_array_remove(record->observations, trial);
+    return ran;
 }

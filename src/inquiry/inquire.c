@@ -1,79 +1,171 @@
 #include "inquiry/inquire.h"
 
-#include "rules/diagnose.h"
+#include "diagnosis/diagnose.h"
+#include "inquiry/choice.h"
+#include "inquiry/measure.h"
+#include "model/observations/runs.h"
 
 #include <math.h>
 
+static const double LEAST_GRACE = 1.5, GRACE_SHARE = 0.1;
+/* The most of a budget that any command gives to the first timing. */
+static const double TIMING_SHARE = 0.3;
+
 typedef struct {
-    const Request *request;
-    const Probe *probe; /* NULL if none gives what is asked for */
-    double cost;        /* for all the request's subjects: half an answer is no use */
-} Move;
+    Lab *lab;
+    const Plan *plan;
+    Record *record;
+    double began, deadline, grace_ends;
+    GPtrArray *exhausted; /* names of observations that cannot be extended */
+    GPtrArray *unfunded;  /* Gap, borrowed */
+    double seconds_lacking;
+} Inquiry;
 
-static Move step_for(const Lab *lab, const Record *record, const Request *request)
+static const Probe more_rounds = {&runs_schema, .doing = "timing more rounds"};
+
+static char *name_of(const Request *request)
 {
-    Move step = {request, NULL, 0};
-    for (const Probe *const *probe = lab->probes; *probe; probe++)
+    return g_strconcat(request->kind->name, "\n", request->key, NULL);
+}
+
+static Move move_for(const Inquiry *inquiry, const Request *request)
+{
+    if (request->kind == &runs_schema)
+        return (Move){request, &more_rounds, more_rounds_seconds(inquiry->record)};
+    Move move = {request, NULL, 0};
+    for (const Probe *const *probe = inquiry->lab->probes; *probe; probe++)
         if ((*probe)->gives == request->kind)
-            step.probe = *probe;
-    for (size_t i = 0; step.probe && i < request->subjects.count; i++)
-        step.cost += step.probe->cost(record, request->subjects.at[i], request->key);
-    return step;
+            move.probe = *probe;
+    for (size_t i = 0; move.probe && i < request->subjects.count; i++)
+        move.cost += move.probe->cost(inquiry->record, request->subjects.at[i], request->key);
+    return move;
 }
 
-static Move cheapest_step(const Lab *lab, const Record *record, const GPtrArray *requests)
+static GArray *moves_for(const Inquiry *inquiry, const GPtrArray *requests)
 {
-    Move best = {0};
+    GArray *moves = g_array_new(false, false, sizeof(Move));
     FOR_EACH (const Request, request, requests) {
-        Move step = step_for(lab, record, request);
-        if (!best.request || step.cost < best.cost)
-            best = step;
+        g_autofree char *name = name_of(request);
+        Move move = move_for(inquiry, request);
+        if (!request->extends || (move.probe && !texts_contain(inquiry->exhausted, name)))
+            g_array_append_val(moves, move);
     }
-    return best;
+    return moves;
 }
 
-static bool can_take(Move step, const Record *record, double left, GError **error)
+static void leave_unfunded(Inquiry *inquiry, const Move *move, size_t first, double cost)
 {
-    if (!step.probe)
+    const Request *request = move->request;
+    g_autofree char *reason = g_strdup_printf("%s did not fit in the budget", move->probe->doing);
+    for (size_t i = first; i < request->subjects.count; i++) {
+        GPtrArray *gaps = inquiry->record->gaps;
+        record_add_gap(inquiry->record, request->kind, request->subjects.at[i], request->key,
+                       reason);
+        g_ptr_array_add(inquiry->unfunded, gaps->pdata[gaps->len - 1]);
+    }
+    inquiry->seconds_lacking += cost * (1 + move->probe->sequel);
+}
+
+static bool observe_subject(Inquiry *inquiry, const Move *move, size_t nth, double ends,
+                            GError **error)
+{
+    Lab *lab = inquiry->lab;
+    const Request *request = move->request;
+    double now = lab->now(lab), seconds = fmax(0, ends - now);
+    if (!move->probe)
         return FAIL(error, "this command does not measure that");
-    return step.probe->essential || step.cost <= fmax(0, left) ||
-           FAIL(error, "%s needs about %.0f s more; try --budget %.0f", step.probe->doing,
-                ceil(step.cost), 10 * ceil((record->budget - left + 2 * step.cost) / 10));
+    lab_announce(lab, move->probe->doing, fmax(inquiry->deadline - now, move->cost));
+    if (move->probe == &more_rounds)
+        return inquiry->plan && measure_more(lab, inquiry->plan, inquiry->record, seconds, error);
+    if (move->probe->can_be_cut && move->cost > 0) {
+        double own = move->probe->cost(inquiry->record, request->subjects.at[nth], request->key),
+               all = own;
+        for (size_t i = nth + 1; i < request->subjects.count; i++)
+            all += move->probe->cost(inquiry->record, request->subjects.at[i], request->key);
+        seconds *= own / all;
+    }
+    return move->probe->observe(lab, inquiry->record, request->subjects.at[nth], request->key,
+                                seconds, error);
 }
 
-/* Every request ends as an observation or a gap, which is why the inquiry ends. */
-static bool take_step(Lab *lab, Record *record, Move step, double deadline, GError **error)
+/* Every request ends as an observation or a gap, and every extension takes time or is closed, which
+ * is why the inquiry ends. */
+static bool make_move(Inquiry *inquiry, const Move *move, double seconds, GError **error)
 {
-    const Request *request = step.request;
-    double left_before = deadline - lab->now(lab);
+    const Request *request = move->request;
+    double began = inquiry->lab->now(inquiry->lab);
     for (size_t i = 0; i < request->subjects.count; i++) {
-        int subject = request->subjects.at[i];
         g_autoptr(GError) failure = NULL;
-        if (can_take(step, record, left_before, &failure)) {
-            double left = fmax(0, deadline - lab->now(lab));
-            lab_announce(lab, step.probe->doing, fmax(left, step.cost));
-            step.probe->observe(lab, record, subject, request->key, left, &failure);
-        }
+        bool is_observed = observe_subject(inquiry, move, i, began + seconds, &failure);
         if (error_is(failure, ERROR_INTERRUPTED)) {
             g_propagate_error(error, g_steal_pointer(&failure));
             return false;
         }
-        if (!record_find(record, request->kind, subject, request->key))
-            record_add_gap(record, request->kind, subject, request->key,
+        if (request->extends && !is_observed) {
+            g_ptr_array_add(inquiry->exhausted, name_of(request));
+        } else if (error_is(failure, ERROR_OUT_OF_TIME)) {
+            leave_unfunded(inquiry, move, i, fmax(2 * move->cost, 3 * seconds));
+            break;
+        } else if (!request->extends && is_untried(inquiry->record, request->kind,
+                                                   request->subjects.at[i], request->key)) {
+            record_add_gap(inquiry->record, request->kind, request->subjects.at[i], request->key,
                            failure ? failure->message : "the probe gave no result");
+        }
     }
     return true;
 }
 
-bool inquire(Lab *lab, Record *record, double deadline, GError **error)
+/* False if only extensions were left. */
+static bool give_up_on(Inquiry *inquiry, const GArray *moves)
+{
+    guint known = inquiry->unfunded->len;
+    for (guint i = 0; i < moves->len; i++) {
+        const Move *move = &g_array_index(moves, Move, i);
+        if (!move->request->extends)
+            leave_unfunded(inquiry, move, 0, move->cost);
+    }
+    return inquiry->unfunded->len > known;
+}
+
+/* One figure for all that was left out, with room to spare, so that following it once is enough. */
+static void advise_budget(const Inquiry *inquiry)
+{
+    double timing = inquiry->record->budget - (inquiry->deadline - inquiry->began),
+           probing = inquiry->lab->now(inquiry->lab) - inquiry->began + inquiry->seconds_lacking;
+    double enough = 1.25 * fmax(timing + probing, probing / (1 - TIMING_SHARE)),
+           step = enough < 200 ? 10 : 100;
+    FOR_EACH (Gap, gap, inquiry->unfunded)
+        text_append(&gap->reason, "; try --budget %.0f", step * ceil(enough / step));
+}
+
+static bool pursue(Inquiry *inquiry, GError **error)
 {
     while (true) {
         g_autoptr(GPtrArray) requests = objects_new();
-        object_free(diagnose(record, requests));
-        Move step = cheapest_step(lab, record, requests);
-        if (!step.request)
+        object_free(diagnose(inquiry->record, requests));
+        g_autoptr(GArray) moves = moves_for(inquiry, requests);
+        double now = inquiry->lab->now(inquiry->lab), seconds = 0;
+        const Move *move = choose_move(
+            moves, (TimeLeft){fmax(0, inquiry->deadline - now), inquiry->grace_ends - now},
+            &seconds);
+        if (!move && !give_up_on(inquiry, moves))
             return true;
-        if (!take_step(lab, record, step, deadline, error))
+        if (move && !make_move(inquiry, move, seconds, error))
             return false;
     }
+}
+
+bool inquire(Lab *lab, const Plan *plan, Record *record, double deadline, GError **error)
+{
+    g_autoptr(GPtrArray) exhausted = texts_new();
+    g_autoptr(GPtrArray) unfunded = g_ptr_array_new();
+    double now = lab->now(lab), spent = record->budget - (deadline - now);
+    /* Where the fewest useful runs have passed the budget, a little more says where the time went.
+     */
+    double grace = fmax(LEAST_GRACE, GRACE_SHARE * fmax(record->budget, spent));
+    Inquiry inquiry = {lab,       plan,     record, now, deadline, fmax(deadline, now) + grace,
+                       exhausted, unfunded, 0};
+    bool is_done = pursue(&inquiry, error);
+    advise_budget(&inquiry);
+    return is_done;
 }

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "inquiry/lab.h"
+#include "inquiry/plan.h"
 
-/* Runs the probes whose observations the rules ask for, cheapest first, until the rules ask for no
- * more. What would not end by `deadline`, on the lab's clock, becomes a gap. It fails only when it
- * is interrupted. */
-bool inquire(Lab *lab, Record *record, double deadline, GError **error);
+/* Serves the diagnosis's requests, by worth over cost, until none is left or `deadline` has come on
+ * the lab's clock. What does not fit becomes a gap that names a budget in which all would. With a
+ * `plan`, it also times more rounds. It fails only when it is interrupted. */
+bool inquire(Lab *lab, const Plan *plan, Record *record, double deadline, GError **error);

@@ -5,19 +5,60 @@
 
 #include <math.h>
 
-enum { FEW_CALLS = 64 };
+enum { FEW_VALUES = 16, NEAR_CALLS = 8 };
+/* Lines that were written together are read together, give or take this. */
+static const double MOMENT = 0.002;
 
-static bool is_plain_time(const Series *series)
+/* A time to be found among the readings. */
+typedef struct {
+    double seconds, tolerance;
+    double arrival;
+    bool is_prompt; /* no later figure came with it, so it was printed when it was measured */
+} Wanted;
+
+typedef struct {
+    size_t from, to;
+} CallPair;
+
+/* Whether it is the length of some stretch, or the mean over a known number of operations. */
+static bool gives_length(const Series *series)
 {
     Unit unit = unit_parse(series->unit);
-    return unit.dimension == DIMENSION_TIME && !unit.per_operation;
+    return unit.dimension == DIMENSION_TIME &&
+           (series->operations.count > 0 ||
+            (!unit.per_operation && series->origin != ORIGIN_HARNESS));
+}
+
+static double arrival_of(const Series *figure, size_t index)
+{
+    return index < figure->arrivals.count ? figure->arrivals.at[index] : INFINITY;
+}
+
+static bool is_prompt(const GPtrArray *figures, const Series *figure, size_t index)
+{
+    double arrival = arrival_of(figure, index);
+    FOR_EACH (const Series, other, figures) {
+        size_t next = MIN(index + (other == figure), other->values.count - 1);
+        if (other->lines.at[next] > figure->lines.at[index] &&
+            !(arrival_of(other, next) > arrival + MOMENT))
+            return false;
+    }
+    return isfinite(arrival);
 }
 
 /* A program may round or cut its figure, and may hold it in a float. */
-static bool agrees(double seconds, const Series *time, size_t index)
+static Wanted wanted_of(const GPtrArray *figures, const Series *time, size_t index)
 {
-    double scale = unit_parse(time->unit).scale, printed = time->values.at[index] * scale;
-    return fabs(seconds - printed) <= fmax(time->resolution * scale, 0) + 1e-5 * printed + 3e-7;
+    double scale = unit_parse(time->unit).scale *
+                   (time->operations.count > 0 ? time->operations.at[index] : 1),
+           seconds = time->values.at[index] * scale;
+    return (Wanted){seconds, fmax(time->resolution * scale, 0) + 1e-5 * seconds + 3e-7,
+                    arrival_of(time, index), is_prompt(figures, time, index)};
+}
+
+static bool agrees(double seconds, Wanted wanted)
+{
+    return fabs(seconds - wanted.seconds) <= wanted.tolerance;
 }
 
 static void add(Intervals *intervals, size_t from, size_t to)
@@ -26,102 +67,204 @@ static void add(Intervals *intervals, size_t from, size_t to)
     indexes_add(&intervals->calls, (int)to);
 }
 
-/* The nearest calls come first: a coarse figure fits many pairs. */
-static bool match_one(const Numbers *readings, const Series *time, size_t index,
-                      Intervals *intervals)
+/* How many of the ascending values are at most that. */
+static size_t count_up_to(const Numbers *values, double limit)
 {
-    const Indexes *calls = &intervals->calls;
-    size_t first = calls->count > 0 ? (size_t)calls->at[calls->count - 1] : 0;
-    for (size_t gap = 1; gap < (readings->count <= FEW_CALLS ? readings->count : 2); gap++) {
-        for (int parity = 0; parity < 2; parity++) {
-            for (size_t from = first + (first + (size_t)parity) % 2; from + gap < readings->count;
-                 from += 2) {
-                if (agrees(readings->at[from + gap] - readings->at[from], time, index)) {
-                    add(intervals, from, from + gap);
-                    return true;
-                }
-            }
-        }
+    size_t low = 0, high = values->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (values->at[middle] <= limit)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    return false;
+    return low;
 }
 
-/* A total, mean, best or median over every `stride`th pair, as a loop of several kernels gives. */
-static bool match_summary(const Numbers *readings, const Series *time, size_t first, size_t stride,
-                          Intervals *intervals)
+/* A coarse figure fits many pairs. Near calls are likelier, and those that pair off from the start.
+ */
+static size_t oddness_of(CallPair pair)
 {
-    g_auto(Numbers) lengths = {0};
-    for (size_t from = first; from + 1 < readings->count; from += stride)
-        numbers_add(&lengths, readings->at[from + 1] - readings->at[from]);
-    if (lengths.count < 2 || !(agrees(sum(&lengths), time, 0) || agrees(mean(&lengths), time, 0) ||
-                               agrees(median(&lengths), time, 0)))
-        return false;
-    bool is_total = agrees(sum(&lengths), time, 0);
-    for (size_t from = first; from + 1 < readings->count; from += stride)
-        if (is_total || intervals->calls.count == 0)
-            add(intervals, from, from + 1);
+    return pair.to - pair.from > NEAR_CALLS ? 2 * NEAR_CALLS + 2
+                                            : 2 * (pair.to - pair.from) + pair.from % 2;
+}
+
+/* Among equals, a prompt figure takes the last and any other the first. Where the clock is read all
+ * the time any length fits somewhere, so only a figure's promptness can place it. */
+static bool find_pair(const Readings *readings, Wanted wanted, size_t first, CallPair *best)
+{
+    const double *values = readings->values.at;
+    size_t end = count_up_to(&readings->times, wanted.arrival), earliest = end;
+    for (size_t to = first + 1; to < end; to++) {
+        size_t before =
+            MIN(to, count_up_to(&readings->values, values[to] - wanted.seconds + wanted.tolerance));
+        CallPair pair = {before - 1, to};
+        if (before <= first || !agrees(values[to] - values[pair.from], wanted))
+            continue;
+        if (earliest == end || oddness_of(pair) < oddness_of(*best) + wanted.is_prompt)
+            *best = pair;
+        earliest = MIN(earliest, to);
+        bool is_elsewhere = values[to] - values[earliest] > 0.1 * wanted.seconds + wanted.tolerance;
+        if (!wanted.is_prompt && (oddness_of(*best) == 2 || (is_elsewhere && readings->step > 0)))
+            return best->to - best->from <= NEAR_CALLS;
+    }
+    return earliest < end;
+}
+
+static bool match_each(const Readings *readings, const GPtrArray *figures, const Series *time,
+                       size_t first, Intervals *intervals)
+{
+    for (size_t i = 0; i < time->values.count; i++) {
+        Wanted wanted = wanted_of(figures, time, i), roughly = wanted;
+        roughly.tolerance += readings->step;
+        CallPair pair = {0};
+        if (!find_pair(readings,
+                       wanted.is_prompt && wanted.seconds > 20 * readings->step ? roughly : wanted,
+                       first, &pair) &&
+            !(first > 0 && time->values.count <= FEW_VALUES &&
+              find_pair(readings, wanted, 0, &pair)))
+            return false;
+        add(intervals, pair.from, pair.to);
+        first = pair.to;
+    }
+    intervals->multiple =
+        time->operations.count > 0 ? sum(&time->operations) : (double)time->values.count;
     return true;
 }
 
-static bool match_time(const Numbers *readings, const Series *time, Intervals *intervals)
+/* A total, mean or median over every `stride`th pair, as a loop of one or several kernels gives. */
+static bool match_summary(const Numbers *values, Wanted wanted, size_t first, size_t end,
+                          size_t stride, Intervals *intervals)
 {
-    size_t matched = 0;
-    while (matched < time->values.count && match_one(readings, time, matched, intervals))
-        matched++;
-    if (matched == time->values.count)
+    g_auto(Numbers) lengths = {0};
+    for (size_t from = first; from + 1 < end; from += stride)
+        numbers_add(&lengths, values->at[from + 1] - values->at[from]);
+    bool is_total = agrees(sum(&lengths), wanted);
+    if (lengths.count < 2 ||
+        !(is_total || agrees(mean(&lengths), wanted) || agrees(median(&lengths), wanted)))
+        return false;
+    for (size_t from = first; from + 1 < end; from += stride)
+        add(intervals, from, from + 1);
+    intervals->multiple = is_total ? 1 : (double)lengths.count;
+    return true;
+}
+
+/* The first call after the line before this one was printed. */
+static size_t first_since_last_line(const Readings *readings, const GPtrArray *figures,
+                                    double arrival)
+{
+    double last = -INFINITY;
+    FOR_EACH (const Series, other, figures) {
+        const Numbers *const lists[] = {&other->arrivals, &other->warmup_arrivals};
+        for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+            size_t before = count_up_to(lists[i], arrival - MOMENT);
+            last = fmax(last, before > 0 ? lists[i]->at[before - 1] : last);
+        }
+    }
+    /* A line is read a moment after it is written, by when the next stretch may have begun. */
+    size_t count = count_up_to(&readings->times, last);
+    return count - (count % 2 == 1 && readings->values.count % 2 == 0);
+}
+
+static bool match_time(const Readings *readings, const GPtrArray *figures, const Series *time,
+                       size_t first, Intervals *intervals)
+{
+    if (match_each(readings, figures, time, first, intervals))
         return true;
     indexes_clear(&intervals->calls);
-    for (size_t stride = 2; time->values.count == 1 && stride <= 12; stride += 2)
-        for (size_t first = 0; first < 2 * stride; first++)
-            if (match_summary(readings, time, first, stride, intervals))
+    Wanted wanted = wanted_of(figures, time, 0);
+    size_t end = count_up_to(&readings->times, wanted.arrival);
+    if (time->values.count > 1 || time->operations.count > 0 || readings->step > 0)
+        return false;
+    size_t own = first_since_last_line(readings, figures, wanted.arrival);
+    for (size_t skipped = 0; own > 0 && skipped <= 2; skipped += 2)
+        if (match_summary(&readings->values, wanted, own + skipped, end, 2, intervals))
+            return true;
+    for (size_t stride = 2; stride <= 12; stride += 2)
+        for (size_t start = 0; start < 2 * stride; start++)
+            if (match_summary(&readings->values, wanted, start, end, stride, intervals))
                 return true;
     return false;
 }
 
-static const Series *time_beside(const GPtrArray *figures, const Series *figure)
+/* The time that a rate was printed with, as a place among the figures; or -1. */
+static int time_beside(const GPtrArray *figures, const Series *figure)
 {
-    const Series *only = NULL;
-    int count = 0;
-    FOR_EACH (const Series, other, figures) {
-        if (!is_plain_time(other) || other->values.count != figure->values.count)
-            continue;
-        if (other == figure ||
-            (!is_plain_time(figure) && other->lines.at[0] == figure->lines.at[0]))
-            return other;
-        only = other;
-        count++;
-    }
-    return count == 1 && figures->len == 2 ? only : NULL;
+    FOR_EACH (const Series, other, figures)
+        if (gives_length(other) && other->values.count == figure->values.count &&
+            (other->lines.at[0] == figure->lines.at[0] || figures->len == 2))
+            return (int)other_index;
+    return -1;
 }
 
-/* With no time printed, figures and pairs of calls can only be counted off against each other. */
-static void guess(const Numbers *readings, const GPtrArray *figures, const Series *figure,
-                  Intervals *intervals)
+/* Each figure of a line takes a pair of calls, or with a running clock one more call. */
+static void count_off(const Readings *readings, const GPtrArray *figures, const Series *figure,
+                      Intervals *intervals)
 {
-    size_t each = figure->values.count + figure->warmup.count, pairs = each * figures->len,
-           place = 0;
-    while (figures->pdata[place] != figure)
-        place++;
-    bool is_paired = readings->count == 2 * pairs, is_chained = readings->count == pairs + 1;
-    for (size_t i = figure->warmup.count;
-         (is_paired || is_chained) && (each == 1 || figures->len == 1) && i < each; i++)
-        add(intervals, (place + i) * (is_paired ? 2 : 1), (place + i) * (is_paired ? 2 : 1) + 1);
-    if (intervals->calls.count == 0 && readings->count == 2)
+    size_t each = figure->values.count + figure->warmup.count, lines = 0, place = 0;
+    FOR_EACH (const Series, other, figures) {
+        bool is_new =
+            other_index == 0 ||
+            other->lines.at[0] != ((const Series *)figures->pdata[other_index - 1])->lines.at[0];
+        lines += is_new;
+        place = other == figure ? lines - 1 : place;
+    }
+    size_t count = readings->values.count, stride = count == 2 * each * lines ? 2 : 1;
+    for (size_t i = figure->warmup.count; (stride == 2 || count == each * lines + 1) && i < each;
+         i++)
+        add(intervals, (place + i * lines) * stride, (place + i * lines) * stride + 1);
+    if (intervals->calls.count == 0 && count == 2)
         add(intervals, 0, 1);
 }
 
-Intervals intervals_behind(const Numbers *readings, const GPtrArray *figures, const Series *figure)
+/* All the pairs since the line before. */
+static void guess_from_arrival(const Readings *readings, const GPtrArray *figures,
+                               const Series *figure, Intervals *intervals)
 {
-    Intervals intervals = {0};
-    const Series *time = time_beside(figures, figure);
-    intervals.is_matched = time && match_time(readings, time, &intervals);
-    if (!time)
-        guess(readings, figures, figure, &intervals);
-    intervals.is_matched |= intervals.calls.count > 0 && readings->count == 2;
-    return intervals;
+    double arrival = arrival_of(figure, 0);
+    size_t first = first_since_last_line(readings, figures, arrival),
+           end = count_up_to(&readings->times, arrival);
+    if (figure->values.count > 1 || figure->origin == ORIGIN_HARNESS ||
+        !is_prompt(figures, figure, 0) || end < first + 2)
+        return;
+    if (readings->step > 0 || readings->values.count % 2 == 1)
+        add(intervals, first, end - 1);
+    else
+        for (size_t from = first; from + 1 < end; from += 2)
+            add(intervals, from, from + 1);
 }
 
-void intervals_clear(Intervals *intervals)
+static void intervals_clear(void *intervals)
 {
-    indexes_clear(&intervals->calls);
+    indexes_clear(&((Intervals *)intervals)->calls);
+}
+
+GArray *intervals_behind(const Readings *readings, const GPtrArray *figures)
+{
+    GArray *found = g_array_new(false, true, sizeof(Intervals));
+    g_array_set_clear_func(found, intervals_clear);
+    g_array_set_size(found, figures->len);
+    Intervals *all = (Intervals *)found->data;
+    size_t first = 0;
+    FOR_EACH (const Series, figure, figures) {
+        Intervals *own = &all[figure_index];
+        own->multiple = NAN;
+        own->is_matched = gives_length(figure) && match_time(readings, figures, figure, first, own);
+        first = own->is_matched ? (size_t)own->calls.at[1] : first;
+    }
+    FOR_EACH (const Series, figure, figures) {
+        Intervals *own = &all[figure_index];
+        int time = gives_length(figure) ? -1 : time_beside(figures, figure);
+        if (own->is_matched)
+            continue;
+        for (size_t i = 0; time >= 0 && all[time].is_matched && i < all[time].calls.count; i++)
+            indexes_add(&own->calls, all[time].calls.at[i]);
+        own->is_matched = own->calls.count > 0;
+        if (own->calls.count == 0)
+            count_off(readings, figures, figure, own);
+        if (own->calls.count == 0)
+            guess_from_arrival(readings, figures, figure, own);
+        own->is_matched |= readings->values.count == 2 && !gives_length(figure);
+    }
+    return found;
 }

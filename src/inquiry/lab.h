@@ -33,14 +33,16 @@ char *run_last_words(const Run *run);
 
 typedef struct Lab Lab;
 
-/* A way to get one kind of observation. Each is a file probes/kinds/NAME.c with probe_NAME. */
+/* A way to get one kind of observation. Each is a `const Probe probe_NAME` under probes/. */
 typedef struct {
     const Schema *gives;
     const char *doing; /* for the progress display */
-    bool essential;    /* worth running past the budget */
-    /* For one subject, in seconds, roughly. The cheapest probe goes first. */
+    bool essential;    /* worth a little time past the budget */
+    bool can_be_cut;   /* it ends in time even if `cost` was wrong, so it may be tried in less */
+    double sequel;     /* what its result may lead to, as a multiple of its own cost */
+    /* The least that is of use for one subject, in seconds, roughly; 0 if it is sure to fail. */
     double (*cost)(const Record *record, int subject, const char *key);
-    /* Adds the observation within `seconds`, which is all that the budget has left. If it fails,
+    /* Adds the observation, or more runs to the one that is there, within `seconds`. If it fails,
      * the error's message becomes the gap. */
     bool (*observe)(Lab *lab, Record *record, int subject, const char *key, double seconds,
                     GError **error);
@@ -58,6 +60,8 @@ struct Lab {
     void (*watch)(Lab *lab, int round, Machine *machine);
     /* Optional. What is going on, and at most how long all that remains should take. */
     void (*announce)(const char *doing, double seconds_left);
+    /* Optional. Something that the user should know before waiting for the report. */
+    void (*notify)(const char *message);
     const Probe *const *probes; /* NULL-terminated */
     const GPtrArray *captures;  /* Capture; may be NULL */
 };

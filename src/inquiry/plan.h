@@ -16,6 +16,7 @@ typedef struct {
 
     bool wants_size;     /* go on until a difference is known to within about a quarter of itself */
     bool judges_printed; /* any printed figure is judged, not only a known harness's */
+    const char *compared; /* printed figures to contrast, between commas; or NULL */
     bool compares_output; /* keep a digest of what is printed */
     GPtrArray *captures;  /* Capture; may be NULL */
 

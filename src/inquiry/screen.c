@@ -4,6 +4,7 @@
 #include "inquiry/experiment.h"
 #include "stats/summary.h"
 
+#include "model/observations/runs.h"
 #include <math.h>
 
 enum { FEWEST_VALUES = 4, MOST_PASSES = 3, NEIGHBOURS = 6, FINALISTS = 3, FINAL_ROUNDS = 2 };
@@ -18,10 +19,10 @@ typedef struct {
     Numbers costs;
 } Screen;
 
-double sweep_seconds(const Record *record, const Design *design)
+double sweep_seconds(const Record *record, const Design *design, const Sweep *known)
 {
-    return trial_seconds(record, design) +
-           2 * FEWEST_VALUES * record_typical(record, design->base.subject, "wall");
+    return batch_seconds(record, design, known ? known->at_best.count : 0) +
+           (known ? 0 : 2 * FEWEST_VALUES * run_seconds(record, design->base.subject));
 }
 
 static bool run_pass(Screen *screen, Indexes *values, GError **error)
@@ -31,7 +32,7 @@ static bool run_pass(Screen *screen, Indexes *values, GError **error)
         Arm arm = screen->design->base;
         arm.value = values->at[i];
         double cost = 0;
-        if (!measure_arm(screen->lab, screen->record, &arm, screen->design->metric, &cost, NULL,
+        if (!measure_arm(screen->lab, screen->record, &arm, screen->design->base_metric, &cost,
                          error))
             return false;
         indexes_add(&screen->tried, arm.value);
@@ -86,7 +87,7 @@ static bool pick_extremes(Screen *screen, Indexes *values, bool has_time, Sweep 
 
 static bool screen_values(Screen *screen, double seconds, Sweep *sweep, GError **error)
 {
-    double wall = record_typical(screen->record, screen->design->base.subject, "wall");
+    double wall = run_seconds(screen->record, screen->design->base.subject);
     double runs = fmin(seconds / (wall + 0.001), 1e6) - 2 * FINALISTS * FINAL_ROUNDS;
     /* A knob lists its values so that any first few are well spread. */
     sweep->values = screen->lab->knob_values(screen->design->base.knob);
@@ -107,6 +108,15 @@ static bool screen_values(Screen *screen, double seconds, Sweep *sweep, GError *
     return true;
 }
 
+bool extend_sweep(Lab *lab, const Record *record, const Design *design, double seconds,
+                  Sweep *sweep, GError **error)
+{
+    Design final = {design->base_metric, design->base_metric, design->base, design->base, NULL};
+    final.base.value = sweep->best;
+    final.other.value = sweep->worst;
+    return add_pairs(lab, record, &final, seconds, &sweep->at_best, &sweep->at_worst, error);
+}
+
 Sweep *run_sweep(Lab *lab, const Record *record, const Design *design, double seconds,
                  GError **error)
 {
@@ -115,19 +125,12 @@ Sweep *run_sweep(Lab *lab, const Record *record, const Design *design, double se
     g_autoptr(GRand) random = experiment_random(record);
     Screen screen = {lab, record, design, random, {0}, {0}};
     bool is_screened = screen_values(
-        &screen, fmin(SCREENING_SHARE * seconds, seconds - trial_seconds(record, design)), sweep,
+        &screen, fmin(SCREENING_SHARE * seconds, seconds - batch_seconds(record, design, 0)), sweep,
         error);
     indexes_clear(&screen.tried);
     numbers_clear(&screen.costs);
 
-    Design final = {design->metric, design->matters, design->base, design->base, NULL};
-    final.base.value = sweep->best;
-    final.other.value = sweep->worst;
-    g_autoptr(Trial) trial =
-        is_screened ? run_trial(lab, record, &final, deadline - lab->now(lab), error) : NULL;
-    if (!trial)
+    if (!is_screened || !extend_sweep(lab, record, design, deadline - lab->now(lab), sweep, error))
         return NULL;
-    sweep->at_best = numbers_copy(&trial->base);
-    sweep->at_worst = numbers_copy(&trial->other);
     return g_steal_pointer(&sweep);
 }

@@ -8,5 +8,8 @@
 Sweep *run_sweep(Lab *lab, const Record *record, const Design *design, double seconds,
                  GError **error);
 
-/* About how long the coarsest sweep takes. */
-double sweep_seconds(const Record *record, const Design *design);
+/* Adds a batch of those pairs. */
+bool extend_sweep(Lab *lab, const Record *record, const Design *design, double seconds,
+                  Sweep *sweep, GError **error);
+/* About how long the coarsest sweep takes, or the next batch of one that is `known`. */
+double sweep_seconds(const Record *record, const Design *design, const Sweep *known);

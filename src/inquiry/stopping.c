@@ -1,6 +1,6 @@
 #include "inquiry/stopping.h"
 
-#include "rules/compare.h"
+#include "analysis/compare.h"
 
 #include <math.h>
 
@@ -20,6 +20,9 @@ static bool level_is_sure(const Record *record, int subject)
 static bool subject_is_decided(const Report *report, int subject)
 {
     int pairs = 0;
+    if (!subject_judged(record_subject(report->record, subject)) ||
+        !subject_judged(record_subject(report->record, 0)))
+        return true;
     bool differs = false, is_open = false, tail_is_open = true;
     FOR_EACH (const Comparison, comparison, report->comparisons) {
         if (comparison->subject != subject || !comparison->judged)

@@ -15,8 +15,7 @@ typedef struct {
 
 /* An experiment, which is also the key of its observation. */
 typedef struct {
-    const char *metric;
-    double matters;  /* the smallest effect worth finding, as a logarithm */
+    const char *base_metric, *other_metric;
     Arm base, other; /* a sweep has only the first */
     GStrv parts;     /* owns the texts, after design_from_key */
 } Design;

@@ -30,6 +30,7 @@ static const Field record_fields[] = {
     FIELD(Record, paired),
     FIELD(Record, interrupted),
     FIELD(Record, metric),
+    FIELD(Record, compared),
     FIELD(Record, margin),
     FIELD(Record, budget),
     LIST_FIELD(Record, facts, &fact_schema),
@@ -88,6 +89,14 @@ double record_typical(const Record *record, int subject, const char *metric)
 {
     const Series *series = record_series(record, subject, metric);
     return series ? series_typical(series) : NAN;
+}
+
+const char *benchmark_of(const Record *record, int subject, const char *metric)
+{
+    const Series *series = subject == NO_SUBJECT ? NULL : record_series(record, subject, metric);
+    if (series && series->origin == ORIGIN_FILE)
+        return record_subject(record, subject)->name;
+    return series && series_is_printed(series) ? series->metric : "";
 }
 
 void record_warn(Record *record, const char *format, ...)

@@ -4,9 +4,9 @@
 #include "model/observation.h"
 #include "model/series.h"
 
-enum { RECORD_VERSION = 1 };
+enum { RECORD_VERSION = 2 };
 
-/* The command that made the record, which decides the rules that apply. */
+/* The command that made the record, which decides the questions that it raises. */
 typedef enum {
     JOB_READ,
     JOB_EXPLAIN,
@@ -51,6 +51,7 @@ typedef struct {
     bool paired;           /* the subjects ran in shuffled rounds */
     bool interrupted;
     char *metric;            /* the one that the user asked to judge, or "" */
+    GPtrArray *compared;     /* the figures that the user asked to contrast, the base first */
     double margin;           /* the smallest difference that matters, as a share */
     double budget;           /* seconds */
     GPtrArray *facts;        /* Fact: the machine and versions */
@@ -71,6 +72,8 @@ int record_subject_count(const Record *record);
 Series *record_series(const Record *record, int subject, const char *metric);
 /* NaN if it does. */
 double record_typical(const Record *record, int subject, const char *metric);
+/* The harness's name for it, or the label of a printed figure; "" for a whole run. */
+const char *benchmark_of(const Record *record, int subject, const char *metric);
 /* The same warning is kept once. */
 void record_warn(Record *record, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

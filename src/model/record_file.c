@@ -1,5 +1,7 @@
 #include "model/record_file.h"
 
+#include "model/migration.h"
+
 static const char FORMAT[] = "benchwhy-record";
 
 char *record_to_text(const Record *record)
@@ -25,10 +27,12 @@ bool record_from_json(json_object *json, Record *record, GError **error)
                     version, RECORD_VERSION);
     if (version < 1)
         return FAIL(error, "damaged record: it has no version");
-    if (object_from_json(json_object_object_get(json, "record"), record, error))
-        return true;
-    g_prefix_error(error, "damaged record: ");
-    return false;
+    if (!object_from_json(json_object_object_get(json, "record"), record, error)) {
+        g_prefix_error(error, "damaged record: ");
+        return false;
+    }
+    record_migrate(record, version);
+    return true;
 }
 
 json_object *facts_to_json(const GPtrArray *facts)

@@ -1,20 +1,20 @@
 #include "model/report.h"
 
+#include "stats/effect.h"
+
 #include <math.h>
 
 const char *const verdict_names[] = {"unknown", "same", "better", "worse", NULL};
+const char *const trust_names[] = {"unknown", "sound", "flawed", NULL};
 const char *const outcome_names[] = {"confirmed", "likely",      "inconclusive",
                                      "ruled-out", "not-checked", NULL};
 
 /* A report is never loaded, so these list only the members that need making and freeing. */
 static const Field comparison_fields[] = {
-    FIELD(Comparison, metric),
-    FIELD(Comparison, ratio),
-    FIELD(Comparison, low),
-    FIELD(Comparison, high),
-    FIELD(Comparison, base_slow),
-    FIELD(Comparison, subject_slow),
-    {0},
+    FIELD(Comparison, metric),       FIELD(Comparison, base_metric),
+    FIELD(Comparison, ratio),        FIELD(Comparison, low),
+    FIELD(Comparison, high),         FIELD(Comparison, base_slow),
+    FIELD(Comparison, subject_slow), {0},
 };
 static const Schema comparison_schema = {"comparison", sizeof(Comparison), comparison_fields, NULL};
 
@@ -23,6 +23,8 @@ static const Schema figure_schema = {"figure", sizeof(Figure), figure_fields, NU
 
 static const Field finding_fields[] = {
     FIELD(Finding, rule),
+    FIELD(Finding, side),
+    FIELD(Finding, benchmark),
     FIELD(Finding, headline),
     FIELD(Finding, detail),
     FIELD(Finding, metric),
@@ -41,6 +43,9 @@ static const Schema finding_schema = {"finding", sizeof(Finding), finding_fields
 
 static const Field report_fields[] = {
     FIELD(Report, answer),
+    FIELD(Report, doubt),
+    LIST_FIELD(Report, summary, &evidence_schema),
+    LIST_FIELD(Report, questions, &question_schema),
     FIELD(Report, listed),
     LIST_FIELD(Report, evidence, &evidence_schema),
     LIST_FIELD(Report, comparisons, &comparison_schema),
@@ -56,13 +61,47 @@ Report *report_new(const Record *record)
     return report;
 }
 
-Finding *report_add_finding(Report *report, const char *rule, Outcome outcome)
+Finding *report_add_finding(Report *report, const char *rule, Stance stance)
 {
     Finding *finding = objects_add(report->findings, &finding_schema);
     text_set(&finding->rule, rule);
-    finding->outcome = outcome;
+    finding->stance = stance;
+    finding->proof = proof_of(BASIS_OBSERVATION, NAN);
+    finding->outcome = OUTCOME_NOT_CHECKED;
+    finding->question = NO_QUESTION;
     finding->subject = NO_SUBJECT;
     return finding;
+}
+
+Question *report_add_question(Report *report, QuestionKind kind, Measure base, Measure other)
+{
+    Question *question = objects_add(report->questions, &question_schema);
+    question->id = (int)report->questions->len - 1;
+    question->kind = kind;
+    question->base = base;
+    question->other = other;
+    question->gap = (Interval){NAN, NAN, NAN};
+    question->weight = 1;
+    return question;
+}
+
+Question *report_question_of(const Report *report, const Finding *finding)
+{
+    return finding->question == NO_QUESTION ? NULL : report->questions->pdata[finding->question];
+}
+
+const char *report_title_of(const Report *report, const Finding *finding)
+{
+    const Question *question = report_question_of(report, finding);
+    return question ? question->title : "";
+}
+
+const Finding *report_answer_to(const Report *report, const Question *question)
+{
+    FOR_EACH (const Finding, finding, report->findings)
+        if (finding_is_found(finding) && finding->question == question->id)
+            return finding;
+    return NULL;
 }
 
 Comparison *report_add_comparison(Report *report, int base, int subject, const char *metric)
@@ -77,7 +116,8 @@ Comparison *report_add_comparison(Report *report, int base, int subject, const c
 const Comparison *report_comparison(const Report *report, int subject, const char *metric)
 {
     FOR_EACH (const Comparison, comparison, report->comparisons)
-        if (comparison->subject == subject && g_str_equal(comparison->metric, metric))
+        if (comparison->subject == subject && g_str_equal(comparison->metric, metric) &&
+            !*comparison->base_metric)
             return comparison;
     return NULL;
 }
@@ -88,6 +128,12 @@ const Finding *report_found(const Report *report, const char *rule)
         if (finding_is_found(finding) && (!rule || g_str_equal(finding->rule, rule)))
             return finding;
     return NULL;
+}
+
+Interval comparison_gap(const Comparison *comparison, Better better)
+{
+    Interval gap = {log(comparison->ratio), log(comparison->low), log(comparison->high)};
+    return better == BETTER_LOWER ? gap : effect_reversed(gap);
 }
 
 double comparison_size(const Comparison *comparison)
@@ -118,7 +164,7 @@ bool verdict_differs(Verdict verdict)
 
 bool finding_is_found(const Finding *finding)
 {
-    return finding->outcome == OUTCOME_CONFIRMED || finding->outcome == OUTCOME_LIKELY;
+    return finding->stance == STANCE_FOR;
 }
 
 void finding_set_figure(Finding *finding, const char *name, double value)

@@ -2,8 +2,9 @@
 #pragma once
 
 #include "model/evidence.h"
+#include "model/proof.h"
+#include "model/question.h"
 #include "model/record.h"
-#include "stats/sequential.h"
 
 typedef enum { VERDICT_UNKNOWN, VERDICT_SAME, VERDICT_BETTER, VERDICT_WORSE } Verdict;
 extern const char *const verdict_names[];
@@ -12,6 +13,7 @@ typedef struct {
     const Schema *schema;
     int base, subject;
     char *metric;
+    char *base_metric; /* where two figures of one subject are compared; else "" */
     Verdict verdict;
     double ratio, low, high; /* subject over base; without an interval the bounds are NaN */
     int pairs;               /* 0 when the runs were not paired */
@@ -49,25 +51,38 @@ typedef struct {
 typedef struct {
     const Schema *schema;
     char *rule;
+    int question; /* its id, or NO_QUESTION */
+    Stance stance;
+    Proof proof;
     Outcome outcome;
     Rank rank;
+    char *side; /* the name of the side that the headline is about, unless it says so itself */
+    bool lists_suspects; /* the causes of stalls that are still open are to be added */
     char *headline; /* stands alone; for what is ruled out or not checked, a few words of why */
     char *detail;   /* one more line */
 
     int subject; /* where: what does not apply is NO_SUBJECT, "" or 0 */
-    char *metric, *function, *file, *revision, *label;
+    char *metric, *benchmark, *function, *file, *revision, *label;
     int line;
 
-    GPtrArray *figures;  /* Figure; "share" of the effect also orders findings of one rank */
+    GPtrArray *figures;  /* Figure */
     GPtrArray *evidence; /* Evidence */
     char *meaning;       /* how to read the result now */
     char *advice;        /* what to do */
     GPtrArray *next;     /* the words of a command to run */
 } Finding;
 
+typedef enum { TRUST_UNKNOWN, TRUST_SOUND, TRUST_FLAWED } Trust;
+extern const char *const trust_names[];
+
 typedef struct {
     const Schema *schema;
-    const Record *record;   /* borrowed */
+    const Record *record; /* borrowed */
+    unsigned aims;        /* Aim bits */
+    Trust trust;
+    char *doubt;            /* why the trust is unknown */
+    GPtrArray *summary;     /* Evidence: a row for each of several answers */
+    GPtrArray *questions;   /* Question, by id */
     char *answer;           /* the first line */
     Indexes listed;         /* the subjects worth a row, in order */
     GPtrArray *evidence;    /* Evidence that belongs to no finding */
@@ -78,7 +93,15 @@ typedef struct {
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, object_free)
 
 Report *report_new(const Record *record) NEVER_NULL;
-Finding *report_add_finding(Report *report, const char *rule, Outcome outcome) NEVER_NULL;
+Finding *report_add_finding(Report *report, const char *rule, Stance stance) NEVER_NULL;
+Question *report_add_question(Report *report, QuestionKind kind, Measure base, Measure other)
+    NEVER_NULL;
+/* NULL if the finding answers none. */
+Question *report_question_of(const Report *report, const Finding *finding);
+/* The title of its question, or "". */
+const char *report_title_of(const Report *report, const Finding *finding);
+/* The first confirmed or likely finding that answers it, or NULL. */
+const Finding *report_answer_to(const Report *report, const Question *question);
 Comparison *report_add_comparison(Report *report, int base, int subject, const char *metric)
     NEVER_NULL;
 /* NULL if that subject was not compared in that metric. */
@@ -90,6 +113,8 @@ const Finding *report_found(const Report *report, const char *rule);
 
 /* Sets the ratio, its bounds and the verdict, from an interval of the ratio's logarithm. */
 void comparison_set(Comparison *comparison, Interval interval, Better better, double margin);
+/* As a logarithm of cost, so that above 0 is worse. */
+Interval comparison_gap(const Comparison *comparison, Better better);
 /* How far the ratio is from 1, either way, as a logarithm. */
 double comparison_size(const Comparison *comparison);
 bool verdict_differs(Verdict verdict);

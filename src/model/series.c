@@ -22,6 +22,7 @@ static const Field fields[] = {
     FIELD(Series, pairs),
     FIELD(Series, lines),
     FIELD(Series, arrivals),
+    FIELD(Series, operations),
     FIELD(Series, warmup),
     FIELD(Series, warmup_labels),
     FIELD(Series, warmup_forks),
@@ -49,9 +50,10 @@ static bool is_sound(const void *object)
     const Numbers *values = &series->values, *warmup = &series->warmup;
     return all_finite(values) && all_finite(warmup) && fits(series->labels->len, values) &&
            fits(series->forks.count, values) && fits(series->pairs.count, values) &&
-           fits(series->lines.count, values) && fits(series->arrivals.count, values) &&
-           fits(series->warmup_labels->len, warmup) && fits(series->warmup_forks.count, warmup) &&
-           fits(series->warmup_lines.count, warmup) && fits(series->warmup_arrivals.count, warmup);
+           fits(series->operations.count, values) && fits(series->lines.count, values) &&
+           fits(series->arrivals.count, values) && fits(series->warmup_labels->len, warmup) &&
+           fits(series->warmup_forks.count, warmup) && fits(series->warmup_lines.count, warmup) &&
+           fits(series->warmup_arrivals.count, warmup);
 }
 
 const Schema series_schema = {"series", sizeof(Series), fields, is_sound};
@@ -73,6 +75,18 @@ Series *series_find(const GPtrArray *list, const char *metric)
 double series_typical(const Series *series)
 {
     return series->values.count > 0 ? median(&series->values) : series->stated;
+}
+
+double series_cost(const Series *series, double value)
+{
+    Unit unit = unit_parse(series->unit);
+    return series->better == BETTER_LOWER ? value * unit.scale : 1 / (value * unit.scale);
+}
+
+bool series_is_speed(const Series *series)
+{
+    Dimension dimension = unit_parse(series->unit).dimension;
+    return dimension == DIMENSION_TIME || dimension == DIMENSION_RATE;
 }
 
 bool series_is_printed(const Series *series)

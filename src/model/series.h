@@ -26,11 +26,12 @@ typedef struct {
     double resolution;     /* the step of the last printed digit, in `unit` */
 
     /* Each of these is empty, or has an entry for every value. */
-    GPtrArray *labels; /* a version, or an iteration as the harness numbered it */
-    Indexes forks;     /* the process that gave the value */
-    Indexes pairs;     /* the round of interleaved runs, ascending */
-    Indexes lines;     /* the line of the text that held the value, from 1 */
-    Numbers arrivals;  /* when that line was printed, in seconds from the start of its run */
+    GPtrArray *labels;  /* a version, or an iteration as the harness numbered it */
+    Indexes forks;      /* the process that gave the value */
+    Indexes pairs;      /* the round of interleaved runs, ascending */
+    Indexes lines;      /* the line of the text that held the value, from 1 */
+    Numbers operations; /* how many the value is the mean of, where a harness says so */
+    Numbers arrivals;   /* when that line was printed, in seconds from the start of its run */
 
     Numbers warmup;
     /* Each of these is empty, or has an entry for every warm-up value. */
@@ -49,6 +50,10 @@ Series *series_find(const GPtrArray *list, const char *metric);
 
 /* The median, or the stated figure where there are no values. */
 double series_typical(const Series *series);
+/* In the base unit, with a rate turned upside down: for a speed, the seconds of one operation. */
+double series_cost(const Series *series, double value);
+/* Whether it is a time or a rate. */
+bool series_is_speed(const Series *series);
 bool series_is_printed(const Series *series);
 bool series_varies(const Series *series);
 

@@ -23,11 +23,28 @@
         next ? next : (next = dlsym(RTLD_NEXT, #name));                                            \
     })
 
-enum { CLOCK_OF_DAY = 100, CLOCK_OF_PROCESS, CLOCK_OF_OPENMP, CLOCK_OF_MPI, BILLION = 1000000000 };
+enum { BILLION = 1000000000, SITES = 61, CALLS_BEFORE_THINNING = 4096 };
+
+typedef struct {
+    uintptr_t key;
+    TimerCall *last; /* that was noted */
+    uint32_t calls;
+    uint16_t thinned; /* calls noted since thinning began */
+    bool is_runtime;
+} Site;
+
+/* A call on its way through the hook. */
+typedef struct {
+    Site *site; /* NULL if it is passed over */
+    TimerCall *call;
+    void *caller;
+    int clock;
+} Passage;
 
 static TimerLog *timer_log;
 static const char *marks;
 static THREAD_LOCAL int depth, ordinal;
+static THREAD_LOCAL Site sites[SITES + 1]; /* the last is shared by all that find no room */
 
 /* Valgrind is told to write out its counts here. */
 EXPORTED __attribute__((noinline)) void benchwhy_mark(void)
@@ -45,22 +62,30 @@ static double now(void)
 /* A runtime reads the clock for its own purposes, and not the same number of times in each run. */
 static bool is_runtime(void *caller)
 {
-    static THREAD_LOCAL void *known[2][8];
-    for (int i = 0; i < 16; i++)
-        if (known[i / 8][i % 8] == caller)
-            return i / 8;
     Dl_info place;
-    bool is = dladdr(caller, &place) &&
-              (strstr(place.dli_fname, "omp.so") || strstr(place.dli_fname, "omp5.so") ||
-               strstr(place.dli_fname, "malloc.so"));
-    known[is][(uintptr_t)caller % 7] = caller;
-    return is;
+    return dladdr(caller, &place) &&
+           (strstr(place.dli_fname, "omp.so") || strstr(place.dli_fname, "omp5.so") ||
+            strstr(place.dli_fname, "malloc.so"));
+}
+
+/* The depth of the stack tells apart callers that go through one wrapper. */
+static Site *site_of(int clock, void *caller)
+{
+    uintptr_t key = (uintptr_t)caller + ((uintptr_t)__builtin_frame_address(0) << 16) +
+                    ((uintptr_t)clock << 56);
+    for (size_t tries = 0, place = key % SITES; tries < SITES;
+         tries++, place = (place + 1) % SITES) {
+        if (!sites[place].key)
+            sites[place] = (Site){key, .is_runtime = is_runtime(caller)};
+        if (sites[place].key == key)
+            return &sites[place];
+    }
+    return &sites[SITES];
 }
 
 static int trace_from(void *caller)
 {
-    int trace =
-        ordinal < TRACED_CALLS ? atomic_fetch_add(&timer_log->trace_count, 1) : TRACED_CALLS;
+    int trace = atomic_fetch_add(&timer_log->trace_count, 1);
     if (trace >= TRACED_CALLS)
         return -1;
     void *returns[TRACED_FRAMES + 4];
@@ -80,12 +105,30 @@ static int trace_from(void *caller)
     return trace;
 }
 
-static void pass_marks(void)
+static bool is_listed_mark(void)
 {
     char *end = NULL;
-    for (const char *at = marks; at && *at; at = end + (*end != '\0'))
+    for (const char *at = marks; *at; at = end + (*end != '\0'))
         if (strtol(at, &end, 10) == ordinal)
-            benchwhy_mark();
+            return true;
+    return false;
+}
+
+/* Each mark writes a file, so the more there have been, the further apart they must be. */
+static void pass_mark(TimerCall *call)
+{
+    static atomic_int passed;
+    static _Atomic double last_passed;
+    call->since_mark = call->entered - last_passed;
+    if (strcmp(marks, MARKS_THROUGHOUT) == 0
+            ? call->since_mark > 200e-6 * (double)(1L << passed / 50)
+            : is_listed_mark()) {
+        benchwhy_mark();
+        passed++;
+        last_passed = now();
+        call->since_mark = 0;
+    }
+    call->marks = passed;
 }
 
 static double seconds_of(struct timeval time)
@@ -93,85 +136,115 @@ static double seconds_of(struct timeval time)
     return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
 }
 
-static TimerCall *enter(int clock, void *caller)
+/* Busy sites leave a quarter of the log to the others. */
+static TimerCall *note(const Passage *passage)
 {
-    if (depth++ > 0 || !timer_log)
+    Site *site = passage->site;
+    bool is_rare = site->calls <= CALLS_OF_A_RARE_SITE;
+    if (timer_log->count >= (is_rare ? MOST_TIMER_CALLS : MOST_TIMER_CALLS / 4 * 3))
         return NULL;
     double entered = now();
-    int saved = errno,
-        place = is_runtime(caller) ? MOST_TIMER_CALLS : atomic_fetch_add(&timer_log->count, 1);
+    int saved = errno, place = atomic_fetch_add(&timer_log->count, 1);
     if (place >= MOST_TIMER_CALLS)
         return NULL;
-    int trace = marks ? -1 : trace_from(caller);
+    int trace = marks || !is_rare ? -1 : trace_from(passage->caller);
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
-    TimerCall *call = &timer_log->calls[place];
-    *call = (TimerCall){gettid(),
+    TimerCall *call = site->last = &timer_log->calls[place];
+    *call = (TimerCall){getpid(),
+                        gettid(),
+                        (int32_t)(site - sites),
                         ordinal,
-                        clock,
+                        passage->clock,
                         trace,
-                        0,
-                        entered,
-                        0,
-                        seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime),
-                        seconds_of(usage.ru_stime),
-                        (double)(usage.ru_minflt + usage.ru_majflt),
-                        1024 * (double)usage.ru_maxrss};
-    pass_marks();
-    ordinal++;
+                        .entered = entered,
+                        .cpu = seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime),
+                        .system = seconds_of(usage.ru_stime),
+                        .faults = (double)(usage.ru_minflt + usage.ru_majflt),
+                        .peak_bytes = 1024 * (double)usage.ru_maxrss};
+    if (marks)
+        pass_mark(call);
     errno = saved;
     return call;
 }
 
-static void leave(TimerCall *call, int64_t nanoseconds)
+static Passage enter(int clock, void *caller)
 {
-    depth--;
-    if (call) {
-        call->value = nanoseconds;
-        call->left = now();
+    Passage passage = {depth++ == 0 && timer_log ? site_of(clock, caller) : NULL, NULL, caller,
+                       clock};
+    if (passage.site && passage.site->is_runtime)
+        passage.site = NULL;
+    if (passage.site && ++passage.site->calls <= CALLS_BEFORE_THINNING)
+        passage.call = note(&passage);
+    return passage;
+}
+
+/* One call in each step of time is noted, and the step grows so that the log never fills. */
+static TimerCall *thin_out(const Passage *passage, int64_t nanoseconds)
+{
+    Site *site = passage->site;
+    if (site->last && nanoseconds - site->last->value < 100000L << site->thinned / 1024) {
+        site->last->last_value = nanoseconds;
+        site->last->repeats++;
+        return NULL;
     }
+    if (site->thinned < 30 * 1024)
+        site->thinned++;
+    return note(passage);
+}
+
+static void leave(Passage passage, int64_t nanoseconds)
+{
+    if (passage.site && passage.site->calls > CALLS_BEFORE_THINNING)
+        passage.call = thin_out(&passage, nanoseconds);
+    if (passage.call) {
+        passage.call->value = nanoseconds;
+        passage.call->left = now();
+    }
+    ordinal += passage.site != NULL;
+    depth--;
 }
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's are reserved names
 EXPORTED int clock_gettime(clockid_t clock, struct timespec *time)
 {
-    TimerCall *call = enter(clock, __builtin_return_address(0));
+    Passage passage = enter(clock, __builtin_return_address(0));
     int result = NEXT(clock_gettime)(clock, time);
-    leave(call, result == 0 ? time->tv_sec * BILLION + time->tv_nsec : 0);
+    leave(passage, result == 0 ? time->tv_sec * BILLION + time->tv_nsec : 0);
     return result;
 }
 
 EXPORTED int timespec_get(struct timespec *time, int base)
 {
-    TimerCall *call = enter(CLOCK_REALTIME, __builtin_return_address(0));
+    Passage passage = enter(CLOCK_REALTIME, __builtin_return_address(0));
     int result = NEXT(timespec_get)(time, base);
-    leave(call, result ? time->tv_sec * BILLION + time->tv_nsec : 0);
+    leave(passage, result ? time->tv_sec * BILLION + time->tv_nsec : 0);
     return result;
 }
 
 EXPORTED int gettimeofday(struct timeval *restrict time, void *restrict zone)
 {
-    TimerCall *call = enter(CLOCK_OF_DAY, __builtin_return_address(0));
+    Passage passage = enter(CLOCK_OF_DAY, __builtin_return_address(0));
     int result = NEXT(gettimeofday)(time, zone);
-    leave(call, call && result == 0 ? time->tv_sec * BILLION + time->tv_usec * 1000 : 0);
+    leave(passage, passage.site && result == 0 ? time->tv_sec * BILLION + time->tv_usec * 1000 : 0);
     return result;
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 EXPORTED clock_t clock(void)
 {
-    TimerCall *call = enter(CLOCK_OF_PROCESS, __builtin_return_address(0));
+    Passage passage = enter(CLOCK_OF_PROCESS, __builtin_return_address(0));
     clock_t ticks = NEXT(clock)();
-    leave(call, ticks * (BILLION / CLOCKS_PER_SEC));
+    leave(passage, ticks * (BILLION / CLOCKS_PER_SEC));
     return ticks;
 }
 
 /* The real one is out of reach if its library was loaded privately. */
 static double wall_time(double (*real)(void), int clock, void *caller)
 {
-    TimerCall *call = enter(clock, caller);
+    Passage passage = enter(clock, caller);
     double seconds = real ? real() : now();
-    leave(call, (int64_t)((long double)seconds * BILLION));
+    leave(passage, (int64_t)((long double)seconds * BILLION));
     return seconds;
 }
 

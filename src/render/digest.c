@@ -1,55 +1,102 @@
 #include "render/digest.h"
 
-static void aside_clear(void *aside)
+enum { FEW_FINDINGS = 3, FEW_IN_A_SECTION = 1, FEW_SECTIONS = 4 };
+
+static void aside_free(void *aside)
 {
     g_free(((Aside *)aside)->text);
+    g_free(aside);
 }
 
-static void add_asides(GArray *asides, const Report *report, Outcome outcome, const char *label)
+static void section_free(void *pointer)
+{
+    Section *section = pointer;
+    g_ptr_array_unref(section->findings);
+    g_ptr_array_unref(section->asides);
+    g_free(section->rest);
+    g_free(section);
+}
+
+static void add_asides(GPtrArray *asides, const GPtrArray *findings, Outcome outcome,
+                       const char *label, bool gives_reasons)
 {
     g_autoptr(GPtrArray) reasons = texts_new();
-    FOR_EACH (const Finding, finding, report->findings) {
-        if (finding->outcome != outcome || texts_contain(reasons, finding->headline))
+    FOR_EACH (const Finding, finding, findings) {
+        const char *reason = gives_reasons ? finding->headline : "";
+        if (finding->outcome != outcome || texts_contain(reasons, reason))
             continue;
         g_autoptr(GPtrArray) rules = texts_new();
-        FOR_EACH (const Finding, other, report->findings)
-            if (other->outcome == outcome && g_str_equal(other->headline, finding->headline))
+        FOR_EACH (const Finding, other, findings)
+            if (other->outcome == outcome &&
+                (!gives_reasons || g_str_equal(other->headline, reason)) &&
+                !texts_contain(rules, other->rule))
                 texts_add(rules, "%s", other->rule);
         Aside aside = {reasons->len == 0 ? label : "", texts_join(rules, ", "), finding};
-        text_append(&aside.text, ": %s", finding->headline);
-        g_array_append_val(asides, aside);
-        texts_add(reasons, "%s", finding->headline);
+        text_append(&aside.text, "%s%s", gives_reasons ? ": " : "", reason);
+        g_ptr_array_add(asides, g_memdup2(&aside, sizeof aside));
+        texts_add(reasons, "%s", reason);
     }
 }
 
-GArray *asides_of(const Report *report)
+static void choose_findings(Section *section, const GPtrArray *findings, guint most)
 {
-    GArray *asides = g_array_new(false, false, sizeof(Aside));
-    g_array_set_clear_func(asides, aside_clear);
-    add_asides(asides, report, OUTCOME_INCONCLUSIVE, "inconclusive");
-    add_asides(asides, report, OUTCOME_RULED_OUT, "ruled out");
-    add_asides(asides, report, OUTCOME_NOT_CHECKED, "not checked");
-    return asides;
-}
-
-GPtrArray *findings_shown(const Report *report, bool everything, char **rest)
-{
-    GPtrArray *shown = g_ptr_array_new();
     g_autoptr(GPtrArray) hidden = texts_new();
-    int count = 0;
-    FOR_EACH (Finding, finding, report->findings) {
+    guint count = 0;
+    FOR_EACH (Finding, finding, findings) {
         if (!finding_is_found(finding))
             continue;
-        if (count++ < FEW_FINDINGS || everything)
-            g_ptr_array_add(shown, finding);
+        if (count++ < most)
+            g_ptr_array_add(section->findings, finding);
         else if (!texts_contain(hidden, finding->rule))
             texts_add(hidden, "%s", finding->rule);
     }
-    if (rest)
-        *rest = texts_join(hidden, ", ");
-    if (rest && hidden->len > 0)
-        text_append(rest, " (%d more; --all shows them)", count - FEW_FINDINGS);
-    return shown;
+    section->rest = texts_join(hidden, ", ");
+    if (hidden->len > 0)
+        text_append(&section->rest, " (%u more; --all shows them)", count - most);
+}
+
+/* `question` is NULL for all that have no title. */
+static Section *section_new(const Report *report, const Question *question, bool everything)
+{
+    g_autoptr(GPtrArray) findings = g_ptr_array_new();
+    FOR_EACH (Finding, finding, report->findings)
+        if (question ? finding->question == question->id : !*report_title_of(report, finding))
+            g_ptr_array_add(findings, finding);
+    Section section = {question ? question->title : "", g_ptr_array_new(), NULL,
+                       g_ptr_array_new_with_free_func(aside_free)};
+    guint few = question ? FEW_IN_A_SECTION + (question->explained < 0.7) : FEW_FINDINGS;
+    choose_findings(&section, findings, everything ? G_MAXUINT : few);
+    add_asides(section.asides, findings, OUTCOME_INCONCLUSIVE, "inconclusive", true);
+    add_asides(section.asides, findings, OUTCOME_RULED_OUT, "ruled out", everything || !question);
+    add_asides(section.asides, findings, OUTCOME_NOT_CHECKED, "not checked", true);
+    return g_memdup2(&section, sizeof section);
+}
+
+static int by_weight(const void *a, const void *b)
+{
+    return order_of((*(const Question *const *)b)->weight, (*(const Question *const *)a)->weight);
+}
+
+GPtrArray *sections_of(const Report *report, bool everything)
+{
+    g_autoptr(GPtrArray) titled = g_ptr_array_new();
+    FOR_EACH (Question, question, report->questions)
+        if (*question->title)
+            g_ptr_array_add(titled, question);
+    g_ptr_array_sort(titled, by_weight);
+    GPtrArray *sections = g_ptr_array_new_with_free_func(section_free);
+    FOR_EACH (const Question, question, titled)
+        if (everything || question_index < FEW_SECTIONS)
+            g_ptr_array_add(sections, section_new(report, question, everything));
+    Section *last = section_new(report, NULL, everything);
+    if (titled->len > 0 && last->findings->len + last->asides->len > 0)
+        last->title = "The figures themselves";
+    if (sections->len < titled->len)
+        text_append(&last->rest, "%s%u more difference%s; --all explains each",
+                    *last->rest ? "; " : "", titled->len - sections->len,
+                    plural(titled->len - sections->len));
+    g_ptr_array_add(sections, last);
+    return sections;
 }
 
 char *setting_in_words(const Record *record)

@@ -10,12 +10,15 @@ typedef struct {
     const Finding *first;
 } Aside;
 
-/* An array of Aside: what is inconclusive, then ruled out, then not checked. */
-GArray *asides_of(const Report *report);
+/* The answer to one titled question, or all that belongs to none. */
+typedef struct {
+    const char *title;   /* or "" */
+    GPtrArray *findings; /* confirmed and likely; borrowed */
+    char *rest;          /* words for those that are left out, or "" */
+    GPtrArray *asides;   /* Aside: what is inconclusive, then ruled out, then not checked */
+} Section;
 
-enum { FEW_FINDINGS = 3 };
-/* The confirmed and likely findings (borrowed). `rest`, if given, gets words for those left out. */
-GPtrArray *findings_shown(const Report *report, bool everything, char **rest);
-
+/* A list of Section, the weightiest first. Unless `everything` is wanted, each is cut short. */
+GPtrArray *sections_of(const Report *report, bool everything);
 /* The machine and versions, in a line. */
 char *setting_in_words(const Record *record);

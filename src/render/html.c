@@ -117,6 +117,32 @@ static void put_finding(GString *out, const Finding *finding)
     html_put(out, "</dl></section>\n");
 }
 
+static void put_asides(GString *out, const Section *section)
+{
+    html_put(out, "<dl>");
+    FOR_EACH (const Aside, aside, section->asides) {
+        put_item(out, aside->label, aside->text);
+        put_command(out, "next", aside->first->next);
+    }
+    html_put(out, "</dl>\n");
+}
+
+static void put_sections(GString *out, const Report *report)
+{
+    g_autoptr(GPtrArray) sections = sections_of(report, true);
+    FOR_EACH (const Section, section, sections) {
+        if (*section->title)
+            html_put(out, "<h2>%s</h2>\n", section->title);
+        FOR_EACH (const Finding, finding, section->findings)
+            put_finding(out, finding);
+        if (section_index + 1 == sections->len) {
+            put_all_evidence(out, report->evidence);
+            put_runs(out, report);
+        }
+        put_asides(out, section);
+    }
+}
+
 char *render_html(const Report *report, Style style)
 {
     GString *out = g_string_new("<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\"><meta "
@@ -126,19 +152,10 @@ char *render_html(const Report *report, Style style)
     g_string_append_printf(out, "<style>%s</style>\n", STYLE);
     html_put(out, "<title>%s</title>\n<h1>%s</h1>\n", report->answer, report->answer);
     g_autoptr(GPtrArray) tables = subject_tables(report, &style);
+    put_all_evidence(out, report->summary);
     put_all_evidence(out, tables);
-    g_autoptr(GPtrArray) shown = findings_shown(report, true, NULL);
-    FOR_EACH (const Finding, finding, shown)
-        put_finding(out, finding);
-    put_all_evidence(out, report->evidence);
-    put_runs(out, report);
-
+    put_sections(out, report);
     html_put(out, "<dl>");
-    g_autoptr(GArray) asides = asides_of(report);
-    for (guint i = 0; i < asides->len; i++) {
-        put_item(out, g_array_index(asides, Aside, i).label, g_array_index(asides, Aside, i).text);
-        put_command(out, "next", g_array_index(asides, Aside, i).first->next);
-    }
     FOR_EACH (const char, warning, report->record->warnings)
         put_item(out, "note", warning);
     g_autofree char *setting = setting_in_words(report->record),

@@ -62,6 +62,7 @@ static json_object *comparison_to_json(const void *item)
     put(json, "base", json_object_new_int(comparison->base));
     put(json, "subject", json_object_new_int(comparison->subject));
     put(json, "metric", json_text(comparison->metric));
+    put_if_given(json, "base_metric", comparison->base_metric);
     put(json, "verdict", json_text(verdict_names[comparison->verdict]));
     put(json, "ratio", json_number(comparison->ratio));
     put(json, "low", json_number(comparison->low));
@@ -78,12 +79,41 @@ static json_object *comparison_to_json(const void *item)
     return json;
 }
 
+static json_object *measure_to_json(const Record *record, Measure measure, const char *label)
+{
+    json_object *json = json_object_new_object();
+    if (measure.subject != NO_SUBJECT)
+        put(json, "subject", json_object_new_int(measure.subject));
+    put(json, "metric", json_text(measure.metric));
+    put_if_given(json, "benchmark", benchmark_of(record, measure.subject, measure.metric));
+    put_if_given(json, "label", label);
+    return json;
+}
+
+static json_object *questions_to_json(const Report *report)
+{
+    json_object *array = json_object_new_array();
+    FOR_EACH (const Question, question, report->questions) {
+        json_object *json = json_object_new_object();
+        put(json, "id", json_object_new_int(question->id));
+        put(json, "kind", json_text(question_kind_names[question->kind]));
+        put(json, "base", measure_to_json(report->record, question->base, question->base_label));
+        put(json, "other", measure_to_json(report->record, question->other, question->other_label));
+        if (isfinite(question->gap.estimate))
+            put(json, "factor", json_number(exp(question->gap.estimate)));
+        put(json, "explained", json_number(question->explained));
+        json_object_array_add(array, json);
+    }
+    return array;
+}
+
 static json_object *where_to_json(const Finding *finding)
 {
     json_object *json = json_object_new_object();
     if (finding->subject != NO_SUBJECT)
         put(json, "subject", json_object_new_int(finding->subject));
     put_if_given(json, "metric", finding->metric);
+    put_if_given(json, "benchmark", finding->benchmark);
     put_if_given(json, "function", finding->function);
     put_if_given(json, "file", finding->file);
     if (finding->line > 0)
@@ -99,6 +129,10 @@ static json_object *finding_to_json(const void *item)
     json_object *json = json_object_new_object(), *figures = json_object_new_object();
     put(json, "rule", json_text(finding->rule));
     put(json, "outcome", json_text(outcome_names[finding->outcome]));
+    if (finding->question != NO_QUESTION)
+        put(json, "question", json_object_new_int(finding->question));
+    if (finding_is_found(finding))
+        put(json, "proof", json_text(basis_names[finding->proof.basis]));
     put(json, "headline", json_text(finding->headline));
     put_if_given(json, "detail", finding->detail);
     put(json, "where", where_to_json(finding));
@@ -118,11 +152,14 @@ char *render_json(const Report *report)
     put(json, "format", json_text("benchwhy"));
     put(json, "version", json_object_new_int(REPORT_VERSION));
     put(json, "answer", json_text(report->answer));
+    put(json, "trust", json_text(trust_names[report->trust]));
+    put_if_given(json, "doubt", report->doubt);
     put(json, "interrupted", json_object_new_boolean(report->record->interrupted));
     put(json, "facts", facts_to_json(report->record->facts));
     put(json, "warnings", json_texts(report->record->warnings));
     put(json, "subjects", subjects_to_json(report->record));
     put(json, "comparisons", array_of(report->comparisons, comparison_to_json));
+    put(json, "questions", questions_to_json(report));
     put(json, "evidence", array_of(report->evidence, object_to_json));
     put(json, "findings", array_of(report->findings, finding_to_json));
     return json_to_text(json);

@@ -54,25 +54,31 @@ static void put_finding(GString *out, const Finding *finding, Style style)
     put_command(out, finding->next);
 }
 
+static void put_section(GString *out, const Section *section, Style style)
+{
+    put_text(out, g_str_has_suffix(out->str, "\n\n") ? "### " : "\n### ", section->title, "\n\n");
+    FOR_EACH (const Finding, finding, section->findings)
+        put_finding(out, finding, style);
+    put_text(out, "Also found: ", section->rest, "\n\n");
+    FOR_EACH (const Aside, aside, section->asides) {
+        put_text(out, "- ", aside->label, "\n");
+        put_text(out, "  - ", aside->text, "\n");
+    }
+}
+
 char *render_markdown(const Report *report, Style style)
 {
     style = (Style){.width = 80, .everything = style.everything, .time_unit = style.time_unit};
     GString *out = g_string_new("");
     put_text(out, "**", report->answer, "**\n\n");
     g_autoptr(GPtrArray) tables = subject_tables(report, &style);
+    put_all_evidence(out, report->summary, style);
     put_all_evidence(out, tables, style);
     put_all_evidence(out, report->evidence, style);
-    g_autofree char *rest = NULL, *setting = setting_in_words(report->record);
-    g_autoptr(GPtrArray) shown = findings_shown(report, style.everything, &rest);
-    FOR_EACH (const Finding, finding, shown)
-        put_finding(out, finding, style);
-    put_text(out, "Also found: ", rest, "\n\n");
-
-    g_autoptr(GArray) asides = asides_of(report);
-    for (guint i = 0; i < asides->len; i++) {
-        put_text(out, "- ", g_array_index(asides, Aside, i).label, "\n");
-        put_text(out, "  - ", g_array_index(asides, Aside, i).text, "\n");
-    }
+    g_autofree char *setting = setting_in_words(report->record);
+    g_autoptr(GPtrArray) sections = sections_of(report, style.everything);
+    FOR_EACH (const Section, section, sections)
+        put_section(out, section, style);
     FOR_EACH (const char, warning, report->record->warnings)
         put_text(out, "- note: ", warning, "\n");
     put_text(out, g_str_has_suffix(out->str, "\n\n") ? "" : "\n", setting, ". To repeat it:\n\n");

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { BINS = 20, FEW_ROWS = 12 };
+enum { BINS = 20, FEW_ROWS = 12, MANY_ROWS = 40 };
 
 typedef struct {
     double from, to;
@@ -59,7 +59,7 @@ static Range axis_for(const Report *report, const Series *own)
 const Series *series_to_show(const Report *report, const Subject *subject)
 {
     const Comparison *largest =
-        report->record->job == JOB_READ ? NULL : report_largest_change(report, NO_SUBJECT);
+        report->aims & AIM_RESULTS ? NULL : report_largest_change(report, NO_SUBJECT);
     const Series *moved = largest ? series_find(subject->series, largest->metric) : NULL;
     return moved ? moved : subject_judged(subject);
 }
@@ -82,6 +82,58 @@ static void add_row(const Style *style, const Report *report, int id, const char
     evidence_row(table, name, spell_in_style(style, series_typical(series), series->unit).text,
                  count > 0 ? spell_count((double)count).text : "-", histogram,
                  verdict ? verdict : "", NULL);
+}
+
+static bool is_listed_figure(const Series *series)
+{
+    return series_is_printed(series) && series->values.count > 0;
+}
+
+static guint count_figures(const Subject *subject)
+{
+    guint count = 0;
+    FOR_EACH (const Series, series, subject->series)
+        count += is_listed_figure(series);
+    return count;
+}
+
+/* Of one command, under its own row unless that is one of them. */
+static void add_figures(const Style *style, const Report *report, int id, Evidence *table)
+{
+    const Subject *subject = record_subject(report->record, id);
+    if (!series_is_printed(subject_judged(subject)))
+        add_row(style, report, id, subject->name, subject_judged(subject), table);
+    FOR_EACH (const Series, series, subject->series)
+        if (is_listed_figure(series))
+            add_row(style, report, id, series->metric, series, table);
+}
+
+/* A row for each figure of three commands or more, and a column for each command. */
+static void put_figures_side_by_side(const Style *style, const Report *report, GPtrArray *tables)
+{
+    enum { SIDE_BY_SIDE = 5, NAME_WIDTH = 12 };
+    const Record *record = report->record;
+    for (size_t first = 0; first < report->listed.count; first += SIDE_BY_SIDE) {
+        size_t end = MIN(report->listed.count, first + SIDE_BY_SIDE);
+        Evidence *table = evidence_add(tables, EVIDENCE_TABLE, "%s", "");
+        table->columns = (int)(1 + end - first);
+        table->brief_rows = MANY_ROWS;
+        texts_add(table->cells, "median");
+        for (size_t i = first; i < end; i++)
+            texts_add(
+                table->cells, "%s",
+                phrase_of(record_subject(record, report->listed.at[i])->name, NAME_WIDTH).text);
+        FOR_EACH (const Series, figure, record_subject(record, 0)->series) {
+            if (!is_listed_figure(figure))
+                continue;
+            texts_add(table->cells, "%s", figure->metric);
+            for (size_t i = first; i < end; i++) {
+                const Series *own = record_series(record, report->listed.at[i], figure->metric);
+                texts_add(table->cells, "%s",
+                          own ? spell_in_style(style, series_typical(own), own->unit).text : "-");
+            }
+        }
+    }
 }
 
 static void add_comparison(const Style *style, const Report *report, const Comparison *comparison,
@@ -112,8 +164,8 @@ static void put_other_metrics(const Style *style, const Report *report, GPtrArra
     evidence_row(table, "also", "first", "second", "", NULL);
     int rows = 0;
     FOR_EACH (const Comparison, comparison, report->comparisons)
-        if (shown && !g_str_equal(comparison->metric, shown->metric) &&
-            (rows++ < FEW_ROWS || verdict_differs(comparison->verdict) || style->everything))
+        if (shown && !*comparison->base_metric && !g_str_equal(comparison->metric, shown->metric) &&
+            (rows++ < MANY_ROWS || verdict_differs(comparison->verdict) || style->everything))
             add_comparison(style, report, comparison, table);
     if (rows == 0)
         g_ptr_array_remove(tables, table);
@@ -157,13 +209,16 @@ static void put_shown_metrics(const Style *style, const Report *report, GPtrArra
 GPtrArray *subject_tables(const Report *report, const Style *style)
 {
     size_t count = report->listed.count;
-    bool is_file = report->record->job == JOB_READ;
+    bool is_file = report->aims & AIM_RESULTS;
     GPtrArray *tables = objects_new();
     if (count == 0)
         return tables;
     Evidence *table = evidence_add(tables, EVIDENCE_TABLE, "%s", "");
-    table->brief_rows = is_file ? FEW_ROWS : 0;
-    evidence_row(table, "", "median", is_file ? "values" : "runs", "", "", NULL);
+    table->brief_rows = is_file ? FEW_ROWS : (count == 1 ? MANY_ROWS : 0);
+    const Series *shown = series_to_show(report, record_subject(report->record, 0));
+    bool names_figure = count > 1 && shown && count_figures(record_subject(report->record, 0)) > 1;
+    evidence_row(table, names_figure ? shown->metric : "", "median", is_file ? "values" : "runs",
+                 "", "", NULL);
     for (size_t i = 0; i < count; i++) {
         int id = report->listed.at[i];
         const Subject *subject = record_subject(report->record, id);
@@ -171,11 +226,15 @@ GPtrArray *subject_tables(const Report *report, const Style *style)
         for (guint s = 0; lists_metrics && s < subject->series->len; s++)
             add_row(style, report, id, ((const Series *)subject->series->pdata[s])->metric,
                     subject->series->pdata[s], table);
-        if (!lists_metrics)
+        if (!is_file && count == 1 && !*subject->failure && count_figures(subject) > 1)
+            add_figures(style, report, id, table);
+        else if (!lists_metrics)
             add_row(style, report, id, subject->name, series_to_show(report, subject), table);
     }
     put_shown_metrics(style, report, tables);
     if (!is_file && record_subject_count(report->record) == 2)
         put_other_metrics(style, report, tables);
+    if (!is_file && count > 2 && count_figures(record_subject(report->record, 0)) > 1)
+        put_figures_side_by_side(style, report, tables);
     return tables;
 }

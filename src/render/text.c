@@ -48,25 +48,32 @@ static void put_all_evidence(Page *page, const GPtrArray *list)
     }
 }
 
+static void put_section(Page *page, const Section *section)
+{
+    page_gap(page);
+    if (*section->title)
+        page_wrap(page, INK_BOLD, 0, section->title);
+    FOR_EACH (const Finding, finding, section->findings)
+        put_finding(page, finding);
+    page_gap(page);
+    page_item(page, 0, "also found", BODY_COLUMN, section->rest);
+    FOR_EACH (const Aside, aside, section->asides) {
+        page_item(page, 0, aside->label, BODY_COLUMN, aside->text);
+        put_next(page, aside->first);
+    }
+}
+
 char *render_text(const Report *report, Style style)
 {
     Page page = {g_string_new(""), style};
     page_wrap(&page, INK_BOLD, 0, report->answer);
     g_autoptr(GPtrArray) tables = subject_tables(report, &style);
+    put_all_evidence(&page, report->summary);
     put_all_evidence(&page, tables);
     put_all_evidence(&page, report->evidence);
-    g_autofree char *rest = NULL;
-    g_autoptr(GPtrArray) shown = findings_shown(report, style.everything, &rest);
-    FOR_EACH (const Finding, finding, shown)
-        put_finding(&page, finding);
-    page_gap(&page);
-    page_item(&page, 0, "also found", BODY_COLUMN, rest);
-    g_autoptr(GArray) asides = asides_of(report);
-    for (guint i = 0; i < asides->len; i++) {
-        const Aside *aside = &g_array_index(asides, Aside, i);
-        page_item(&page, 0, aside->label, BODY_COLUMN, aside->text);
-        put_next(&page, aside->first);
-    }
+    g_autoptr(GPtrArray) sections = sections_of(report, style.everything);
+    FOR_EACH (const Section, section, sections)
+        put_section(&page, section);
     FOR_EACH (const char, warning, report->record->warnings)
         page_item(&page, 0, "note", BODY_COLUMN, warning);
 

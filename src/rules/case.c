@@ -2,64 +2,119 @@
 
 #include "rules/rule.h"
 
-static const Field request_fields[] = {FIELD(Request, key), FIELD(Request, subjects), {0}};
-static const Schema request_schema = {"request", sizeof(Request), request_fields, NULL};
-
-static Request *request_for(Case *c, const Schema *kind, const char *key)
-{
-    FOR_EACH (Request, request, c->requests) {
-        if (request->kind != kind || !g_str_equal(request->key, key))
-            continue;
-        request->suspect = c->rule->is_suspect ? request->suspect : NULL;
-        return request;
-    }
-    Request *request = objects_add(c->requests, &request_schema);
-    request->kind = kind;
-    request->suspect = c->rule->is_suspect ? c->rule : NULL;
-    request->suspected = c->subject;
-    text_set(&request->key, key);
-    return request;
-}
+#include <math.h>
 
 const void *case_ask(Case *c, const Schema *kind, int subject, const char *key)
 {
-    const void *observation = record_find(c->record, kind, subject, key);
-    if (observation || record_find_gap(c->record, kind, subject, key))
-        return observation;
-    Request *request = request_for(c, kind, key);
-    if (!indexes_contain(&request->subjects, subject))
-        indexes_add(&request->subjects, subject);
-    return NULL;
-}
-
-const char *case_why_missing(const Case *c, const Schema *kind, int subject, const char *key)
-{
-    const Gap *gap = record_find_gap(c->record, kind, subject, key);
-    if (gap)
-        return gap->reason;
-    return c->record->interrupted ? "interrupted first" : "this record lacks the measurement";
+    return ask(&c->asker, kind, subject, key);
 }
 
 const void *case_need(Case *c, const Schema *kind, int subject, const char *key)
 {
     const void *observation = case_ask(c, kind, subject, key);
     if (!observation)
-        case_report(c, OUTCOME_NOT_CHECKED, "%s", case_why_missing(c, kind, subject, key));
+        case_skip(c, why_missing(c->record, kind, subject, key));
     return observation;
 }
 
-Finding *case_report(Case *c, Outcome outcome, const char *headline_format, ...)
+static Finding *add_finding(Case *c, Stance stance)
 {
-    Finding *finding = report_add_finding(c->report, c->rule->name, outcome);
+    Finding *finding = report_add_finding(c->report, c->rule->name, stance);
     finding->rank = c->rule->rank;
+    finding->question = c->question ? c->question->id : NO_QUESTION;
     finding->subject = c->subject;
     text_set(&finding->metric, c->metric);
-    va_list arguments;
-    va_start(arguments, headline_format);
-    g_free(finding->headline);
-    finding->headline = g_strdup_vprintf(headline_format, arguments);
-    va_end(arguments);
     return finding;
+}
+
+#define SET_HEADLINE(finding, format)                                                              \
+    do {                                                                                           \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        g_free((finding)->headline);                                                               \
+        (finding)->headline = g_strdup_vprintf(format, arguments);                                 \
+        va_end(arguments);                                                                         \
+    } while (0)
+
+Finding *case_support(Case *c, Proof proof, const char *format, ...)
+{
+    Finding *finding = add_finding(c, STANCE_FOR);
+    finding->proof = proof;
+    SET_HEADLINE(finding, format);
+    return finding;
+}
+
+Finding *case_exclude(Case *c, double bound, const char *format, ...)
+{
+    Finding *finding = add_finding(c, STANCE_AGAINST);
+    finding->proof.explained = (Interval){NAN, 0, bound};
+    SET_HEADLINE(finding, format);
+    return finding;
+}
+
+Finding *case_leave_open(Case *c, const char *format, ...)
+{
+    Finding *finding = add_finding(c, STANCE_UNDECIDED);
+    SET_HEADLINE(finding, format);
+    return finding;
+}
+
+Finding *case_skip(Case *c, const char *reason)
+{
+    Finding *finding = add_finding(c, STANCE_UNTESTED);
+    text_set(&finding->headline, reason);
+    return finding;
+}
+
+double bound_in_audit(double log_effect)
+{
+    return log_effect / G_LN2;
+}
+
+bool is_tight_bound(double bound)
+{
+    return bound <= 1.0 / 3 + 1e-9;
+}
+
+bool case_aims_at(const Case *c, Aim aim)
+{
+    return c->report->aims & (unsigned)aim;
+}
+
+bool case_has_contrast(const Case *c)
+{
+    FOR_EACH (const Question, question, c->report->questions)
+        if (question->kind == QUESTION_CONTRAST &&
+            question->base.subject != question->other.subject)
+            return true;
+    return false;
+}
+
+double case_most_explained(const Case *c)
+{
+    double most = 0;
+    FOR_EACH (const Finding, finding, c->report->findings)
+        if (finding_is_found(finding) && finding->question == c->question->id)
+            most = fmax(most, finding->proof.explained.estimate);
+    return most;
+}
+
+bool case_has_found(const Case *c, Rank rank)
+{
+    FOR_EACH (const Finding, finding, c->report->findings)
+        if (finding_is_found(finding) && finding->rank <= rank && finding->subject == c->subject &&
+            g_str_equal(finding->metric, c->metric))
+            return true;
+    return false;
+}
+
+bool case_has_spoken(const Case *c)
+{
+    FOR_EACH (const Finding, finding, c->report->findings)
+        if (finding_is_found(finding) && finding->subject == c->subject &&
+            g_str_equal(finding->rule, c->rule->name))
+            return true;
+    return false;
 }
 
 Phrase case_name(const Case *c, int subject)
@@ -67,13 +122,8 @@ Phrase case_name(const Case *c, int subject)
     return phrase_of(record_subject(c->record, subject)->name, 44);
 }
 
-bool case_has_named_function(const Case *c)
+Phrase case_side(const Case *c, const Contrast *contrast, Side side)
 {
-    FOR_EACH (const Finding, finding, c->report->findings)
-        if (finding_is_found(finding) && finding->subject == c->subject &&
-            ((finding->rank == RANK_CAUSE && *finding->function) ||
-             (finding->outcome == OUTCOME_CONFIRMED && finding->rank > RANK_ORIGIN &&
-              finding_figure(finding, "share") >= 0.7)))
-            return true;
-    return false;
+    return contrast->fast == contrast->slow ? phrase_of(contrast->sides[side].metric, 44)
+                                            : case_name(c, contrast->sides[side].subject);
 }

@@ -1,53 +1,57 @@
-/* What a rule works with. Asking for an observation that the Record lacks is what makes the
- * inquiry run a probe, and what makes the "not checked" line if that cannot be done. */
+/* What a rule works with: one question, the evidence, and the ways to answer. A rule says what the
+ * evidence is for or against and what it rests on; the outcome is not its to decide. */
 #pragma once
 
 #include "base/spell.h"
 #include "model/report.h"
+#include "model/request.h"
 
 typedef struct Rule Rule;
 
-/* Observations of one kind that some rule asked for and no probe has tried. */
-typedef struct {
-    const Schema *schema;
-    const Schema *kind;
-    char *key;
-    Indexes subjects;
-    const Rule *suspect; /* the first rule that asked, if only suspects did */
-    int suspected;       /* the subject that it was looking at */
-} Request;
-
-/* Two subjects whose speed differs. */
-typedef struct {
-    const Comparison *comparison;
-    int slow, fast;
-    double factor; /* how many times slower, above 1 */
-} Contrast;
-
 typedef struct {
     const Record *record;
-    Report *report; /* its comparisons are made before any rule runs */
-    GPtrArray *requests;
+    Report *report; /* its comparisons and questions are there before any rule runs */
+    Asker asker;    /* a rule that has a hunch may change its `chance` */
 
     /* New findings start with these. */
     const Rule *rule;
+    const Question *question; /* NULL for a rule on the whole record */
     int subject;
     const char *metric;
 } Case;
 
 /* The observation, or NULL after requesting it. */
 const void *case_ask(Case *c, const Schema *kind, int subject, const char *key);
-/* The same, and where it is missing the rule is reported as not checked, with the reason. */
+/* The same, and where it is missing the rule is reported as untested, with the reason. */
 const void *case_need(Case *c, const Schema *kind, int subject, const char *key);
-/* Why case_ask gave NULL. */
-const char *case_why_missing(const Case *c, const Schema *kind, int subject, const char *key);
 
-Finding *case_report(Case *c, Outcome outcome, const char *headline_format, ...) G_GNUC_PRINTF(3, 4)
+/* The evidence is for this cause. Each format gives the headline. */
+Finding *case_support(Case *c, Proof proof, const char *format, ...) G_GNUC_PRINTF(3, 4) NEVER_NULL;
+/* It is against: the cause accounts for at most `bound` of the effect in question. */
+Finding *case_exclude(Case *c, double bound, const char *format, ...) G_GNUC_PRINTF(3, 4)
     NEVER_NULL;
+/* It was tested, and does not decide. */
+Finding *case_leave_open(Case *c, const char *format, ...) G_GNUC_PRINTF(2, 3) NEVER_NULL;
+/* It could not be tested, for that reason. */
+Finding *case_skip(Case *c, const char *reason) NEVER_NULL;
 
-/* The subject's name, short enough for a sentence. */
-Phrase case_name(const Case *c, int subject);
+/* In an audit, the effect in question is a figure that is wrong by a factor of two. */
+double bound_in_audit(double log_effect);
+/* Whether a bound is well under the effect in question. */
+bool is_tight_bound(double bound);
 
-/* Whether a cause has already said where the current subject's time goes, or explained most of it.
+bool case_aims_at(const Case *c, Aim aim);
+/* Whether a difference between commands is being explained. It then gets the experiments that would
+ * go to each command alone. */
+bool case_has_contrast(const Case *c);
+/* The most of the question that any one cause found so far accounts for. */
+double case_most_explained(const Case *c);
+/* Whether something of that rank or an earlier one was found about the subject's current metric. */
+bool case_has_found(const Case *c, Rank rank);
+/* Whether this rule has already found something about the subject. */
+bool case_has_spoken(const Case *c);
+
+/* Names, short enough for a sentence. A side has its subject's, or within one subject its figure's.
  */
-bool case_has_named_function(const Case *c);
+Phrase case_name(const Case *c, int subject);
+Phrase case_side(const Case *c, const Contrast *contrast, Side side);

@@ -1,30 +1,30 @@
-/* A rule reads the Record and adds Findings. Each is a file checks/NAME.c that defines rule_NAME.
- * A rule that works from several sorts of evidence has a file for each; they share `name`, and one
- * of them carries `summary` and `help`. */
+/* A rule answers questions from the Record. Each is a `const Rule rule_NAME` in the folder of its
+ * topic. One that works from several sorts of evidence has an entry for each; they share `name`,
+ * and one of them carries `summary` and `help`. */
 #pragma once
 
 #include "rules/case.h"
 
-#define IN_JOB(job) (1U << (job))
-/* The jobs that look for causes, and all that time commands. */
-#define DIAGNOSING_JOBS (IN_JOB(JOB_EXPLAIN) | IN_JOB(JOB_BISECT))
-#define TIMING_JOBS                                                                                \
-    (IN_JOB(JOB_EXPLAIN) | IN_JOB(JOB_TIME) | IN_JOB(JOB_LAYOUT) | IN_JOB(JOB_SCALE))
-
 struct Rule {
     const char *name;
     Rank rank;
-    /* One of several explanations whose tests are dear, and are dropped once another is confirmed.
-     */
+    unsigned aims; /* it applies if the report has any of these Aim bits; 0 for always */
+    /* One of several explanations, which needs no test once another is confirmed. */
     bool is_suspect;
-    unsigned jobs; /* IN_JOB bits */
+    /* As the cause of a difference, it means that the difference is not the programs' own. */
+    bool is_artefact;
+    const char *as_stall; /* its words in the list of what can hold a processor up, or NULL */
     const char *summary;
     const char *help; /* paragraphs: what it means, how it is decided, what to do */
 
     /* Any of these. */
     void (*on_record)(Case *c);
-    void (*on_subject)(Case *c, int subject); /* each that has not failed */
-    void (*on_contrast)(Case *c, const Contrast *contrast);
+    void (*on_subject)(Case *c, int subject); /* with the first audit of each */
+    void (*on_audit)(Case *c, Measure measure);
+    void (*on_contrast)(Case *c, const Contrast *contrast); /* of speeds */
+    void (*on_phase)(Case *c);
+    void (*on_history)(Case *c);
+    void (*on_scaling)(Case *c);
 };
 
 /* NULL-terminated. */

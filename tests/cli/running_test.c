@@ -1,6 +1,6 @@
 /* What becomes of runs: the terminal, signals, leftovers, and the files that are left behind. */
 #include "cli/backstop.h"
-#include "probes/interrupt.h"
+#include "probes/run/interrupt.h"
 #include "support/shell.h"
 
 #include <signal.h>
@@ -133,7 +133,7 @@ TEST(a_long_computation_is_ended_after_the_cleanup)
         text_set(&program->output, "inherit");
         interrupt_catch();
         Workbench *bench = workbench_new(programs, NULL);
-        g_assert_true(workbench_run(bench, 0, &(Twist){0}, &(Run){0}, NULL));
+        g_assert_true(workbench_run(bench, 0, &(RunVariant){0}, &(Run){0}, NULL));
         g_free(workbench_scratch_path(bench, "any", NULL));
         backstop_guard(bench);
         raise(SIGTERM);
@@ -183,9 +183,9 @@ static void run_probe_that(const char *does, bool then_runs_well, const char *ex
     g_auto(Run) first = {0};
     g_auto(Run) second = {0};
     g_assert_true(
-        workbench_run(bench, 0, &(Twist){.variables = variables, .timeout = 1}, &first, NULL));
+        workbench_run(bench, 0, &(RunVariant){.variables = variables, .timeout = 1}, &first, NULL));
     g_assert_true(!then_runs_well ||
-                  workbench_run(bench, 0, &(Twist){.timeout = 60}, &second, NULL));
+                  workbench_run(bench, 0, &(RunVariant){.timeout = 60}, &second, NULL));
     g_assert_true(workbench_tidy(bench, NULL));
     shell_run(shell, 0, "xargs <log");
     g_assert_cmpstr(g_strchomp(shell->out), ==, expected);

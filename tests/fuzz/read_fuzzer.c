@@ -1,8 +1,8 @@
 /* Every reader, and then the rules and renderers, on any bytes. `make fuzz` runs it. */
+#include "diagnosis/diagnose.h"
 #include "formats/output.h"
 #include "formats/read.h"
 #include "render/render.h"
-#include "rules/diagnose.h"
 
 #include <stdint.h>
 

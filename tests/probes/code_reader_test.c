@@ -1,5 +1,5 @@
-#include "probes/code_reader.h"
-#include "rules/blame/builds.h"
+#include "probes/sample/code_reader.h"
+#include "analysis/blame/builds.h"
 #include "support/built.h"
 #include "support/observations.h"
 

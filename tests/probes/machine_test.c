@@ -1,7 +1,7 @@
-#include "probes/counters.h"
+#include "probes/count/counters.h"
+#include "probes/host/topology.h"
 #include "probes/peak/kernels.h"
-#include "probes/program.h"
-#include "probes/topology.h"
+#include "probes/run/program.h"
 #include "support/shell.h"
 
 TEST(every_kernel_does_the_arithmetic_that_it_counts)

@@ -1,5 +1,5 @@
 #include "binary/instruction.h"
-#include "probes/relocation.h"
+#include "probes/knobs/relocation.h"
 #include "support/built.h"
 
 #if defined(__x86_64__)

@@ -1,7 +1,7 @@
-#include "probes/interrupt.h"
-#include "probes/perf_sampler.h"
-#include "probes/profile_builder.h"
-#include "probes/sampling.h"
+#include "probes/run/interrupt.h"
+#include "probes/sample/perf_sampler.h"
+#include "probes/sample/profile_builder.h"
+#include "probes/sample/sampling.h"
 #include "support/shell.h"
 
 #include <signal.h>
@@ -47,16 +47,16 @@ static void rig_clear(Rig *rig)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rig, rig_clear)
 
-static void assert_sampled(Rig *rig, const Twist *twist, double seconds)
+static void assert_sampled(Rig *rig, const RunVariant *variant, double seconds)
 {
-    rig->profile = sample_subject(rig->bench, rig->record, 0, twist, seconds, &rig->error);
+    rig->profile = sample_subject(rig->bench, rig->record, 0, variant, seconds, &rig->error);
     g_assert_no_error(rig->error);
     g_assert(rig->profile);
 }
 
 static void assert_refused(Rig *rig, const char *reason)
 {
-    rig->profile = sample_subject(rig->bench, rig->record, 0, &(Twist){0}, 0, &rig->error);
+    rig->profile = sample_subject(rig->bench, rig->record, 0, &(RunVariant){0}, 0, &rig->error);
     g_assert(rig->error);
     ASSERT_CONTAINS(rig->error->message, reason);
 }
@@ -74,7 +74,7 @@ TEST(perf_samples_every_run)
     if (!has_perf())
         return;
     g_auto(Rig) rig = rig_new(BUILD_SPIN, "./spin 5", "perf");
-    assert_sampled(&rig, &(Twist){0}, 1);
+    assert_sampled(&rig, &(RunVariant){0}, 1);
     g_autoptr(GHashTable) sampled = g_hash_table_new(NULL, NULL);
     for (size_t i = 0; i < rig.profile->sample_runs.count; i++)
         g_hash_table_add(sampled, GINT_TO_POINTER(rig.profile->sample_runs.at[i]));
@@ -125,7 +125,7 @@ TEST(the_kernels_losses_are_counted)
 TEST(a_full_spool_is_told_of_and_does_not_kill_the_program)
 {
     g_auto(Rig) rig = rig_new(BUILD_SPIN, "ulimit -f 64; ./spin 400", "timer");
-    assert_sampled(&rig, &(Twist){0}, 0);
+    assert_sampled(&rig, &(RunVariant){0}, 0);
     g_assert_cmpint(rig.profile->lost_samples, >, 10);
     warn_of_missing_samples(rig.record, 0, rig.profile);
     g_assert_cmpuint(rig.record->warnings->len, ==, 1);
@@ -141,7 +141,7 @@ TEST(hooks_count_against_the_time)
 {
     g_auto(Rig) rig = rig_new(BUILD_SPIN, "./spin 30", "auto");
     text_set(&rig.program->prepare, "sleep 0.3");
-    assert_sampled(&rig, &(Twist){0}, 0.5);
+    assert_sampled(&rig, &(RunVariant){0}, 0.5);
     g_assert_cmpint(rig.profile->runs, ==, 1);
 }
 
@@ -179,7 +179,7 @@ TEST(the_timer_leaves_delicate_programs_unharmed)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(builds); i++) {
         g_auto(Rig) rig = rig_new(builds[i], "./program", "timer");
-        assert_sampled(&rig, &(Twist){0}, 0);
+        assert_sampled(&rig, &(RunVariant){0}, 0);
     }
 }
 
@@ -189,7 +189,7 @@ TEST(the_preload_library_is_in_no_profile)
     for (size_t i = 0; i < G_N_ELEMENTS(samplers); i++) {
         g_auto(Rig) rig =
             rig_new("cc " PROGRAMS "opens.c -pthread -o opens", "./opens", samplers[i]);
-        assert_sampled(&rig, &(Twist){.preloads = true}, 0);
+        assert_sampled(&rig, &(RunVariant){.preloads = true}, 0);
         g_assert_nonnull(objects_find(rig.profile->functions, offsetof(Function, name), "reopen"));
         FOR_EACH (const Function, function, rig.profile->functions)
             g_assert_null(strstr(function->image, "benchwhy-preload"));
@@ -211,7 +211,7 @@ TEST(a_musl_program_runs_as_usual_even_below_a_script)
     g_auto(Rig) script = rig_new(build, "./spin 300 && ./spin 1", "timer");
     assert_refused(&script, "saw little of the processor time");
     g_auto(Run) run = {0};
-    g_assert_true(workbench_run(script.bench, 0, &(Twist){.preloads = true}, &run, NULL));
+    g_assert_true(workbench_run(script.bench, 0, &(RunVariant){.preloads = true}, &run, NULL));
     g_assert_cmpfloat(run.metrics[METRIC_EXIT_STATUS], ==, 0);
     g_assert_cmpfloat(run.err.size, ==, 0);
 }
@@ -222,7 +222,7 @@ TEST(a_program_that_hardly_runs_is_called_that)
     /* A tick may fall in so short a run, but not in each of many. */
     for (int tries = 0; tries < 50 && !rig.error; tries++) {
         g_clear_pointer(&rig.profile, object_free);
-        rig.profile = sample_subject(rig.bench, rig.record, 0, &(Twist){0}, 0, &rig.error);
+        rig.profile = sample_subject(rig.bench, rig.record, 0, &(RunVariant){0}, 0, &rig.error);
     }
     g_assert(rig.error);
     ASSERT_CONTAINS(rig.error->message, "hardly runs");

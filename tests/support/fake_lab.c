@@ -1,7 +1,7 @@
 #include "support/fake_lab.h"
 
 #include "base/random.h"
-#include "probes/knob.h"
+#include "probes/knobs/knob.h"
 
 static double now(Lab *lab)
 {

@@ -1,7 +1,7 @@
 /* For tests of rules. */
 #pragma once
 
-#include "rules/diagnose.h"
+#include "diagnosis/diagnose.h"
 #include "support/test.h"
 
 /* Fails the test, showing the report, unless the rule's first finding has that outcome. */

@@ -1,6 +1,6 @@
 #include "support/shell.h"
 
-#include "probes/files.h"
+#include "probes/run/files.h"
 
 #include <sys/wait.h>
 

@@ -1,8 +1,8 @@
 #include "cli/overwriting.h"
 #include "cli/reporting.h"
 #include "formats/read.h"
-#include "probes/disassembly.h"
-#include "probes/files.h"
+#include "probes/run/files.h"
+#include "probes/sample/disassembly.h"
 
 static const Option options[] = {
     {"record", 0, OPTION_TEXT, "FILE", NULL,

@@ -1,14 +1,15 @@
 #include "inquiry/bisect.h"
+#include "analysis/compare.h"
 #include "cli/reporting.h"
 #include "cli/run_options.h"
 #include "cli/session.h"
 #include "cli/suite.h"
 #include "inquiry/experiment.h"
 #include "inquiry/measure.h"
-#include "probes/built_history.h"
-#include "probes/interrupt.h"
-#include "rules/compare.h"
+#include "probes/run/interrupt.h"
+#include "probes/versions/built_history.h"
 
+#include "questions/questions.h"
 #include <math.h>
 
 enum { WHOLE_LIST = 12 };

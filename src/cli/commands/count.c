@@ -5,9 +5,9 @@
 #include "cli/suite.h"
 #include "inquiry/inquire.h"
 #include "inquiry/measure.h"
-#include "probes/callgrind.h"
-#include "probes/sampling.h"
-#include "probes/suite_counting.h"
+#include "probes/count/callgrind.h"
+#include "probes/count/suite_counting.h"
+#include "probes/sample/sampling.h"
 
 #include <string.h>
 
@@ -93,7 +93,7 @@ static bool choose_timed_loops(Workbench *bench, long loops, GError **error)
 {
     for (bench->loops = loops; loops > 0 && bench->loops < 1000000000; bench->loops *= 4) {
         g_auto(Run) run = {0};
-        if (!workbench_run(bench, 0, &(Twist){0}, &run, error))
+        if (!workbench_run(bench, 0, &(RunVariant){0}, &run, error))
             return false;
         if (run.metrics[METRIC_WALL] > 0.04 || run.metrics[METRIC_EXIT_STATUS] != 0)
             break;
@@ -112,12 +112,12 @@ static bool conduct(Session *session, GError **error)
         return false;
     /* The floor moves the hottest code, and the blame asks whose code changed. */
     for (int subject = 0; plan.builds > 1 && subject < record_subject_count(record); subject++) {
-        Profile *profile = sample_subject(bench, record, subject, &(Twist){0}, 0.3, NULL);
+        Profile *profile = sample_subject(bench, record, subject, &(RunVariant){0}, 0.3, NULL);
         if (profile)
             record_keep(record, profile, subject, "");
     }
-    bool is_done =
-        count_suite(bench, record, &plan, error) && inquire(&bench->lab, record, 0, error);
+    bool is_done = count_suite(bench, record, &plan, error) &&
+                   inquire(&bench->lab, NULL, record, bench->lab.now(&bench->lab), error);
     return workbench_tidy(bench, is_done ? error : NULL) && is_done;
 }
 

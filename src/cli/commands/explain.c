@@ -3,8 +3,16 @@
 #include "cli/run_options.h"
 #include "cli/session.h"
 
+static const Option options[] = {
+    {"compare", 0, OPTION_TEXT, "A,B", NULL,
+     "contrast these printed figures with the first of them, whatever their names"},
+    {0},
+};
+static const OptionGroup figure_options = {"Figures", options};
+
 static bool conduct(Session *session, GError **error)
 {
+    session->plan.compared = arguments_text(session->arguments, "compare");
     session->plan.wants_size = true;
     session->plan.judges_printed = true;
     session->plan.compares_output = true;
@@ -25,11 +33,14 @@ const Command command_explain = {
     .description =
         "Times the commands as `time` does, then spends the rest of its budget of 30 seconds on "
         "finding the cause of any difference from the first. One command is audited alone. A time "
-        "or rate that the commands print is judged in place of their own time.\n"
+        "or rate that the commands print is judged in place of their own time. Each figure is "
+        "audited, each that changed gets its own answer, and those of one command that look like "
+        "alternatives are contrasted.\n"
         "  benchwhy explain ./old ./new\n"
         "  benchwhy explain './bench --size 1000'\n"
+        "  benchwhy explain --compare map,flat ./bench\n"
         "Build with -g to have inlined functions, source lines and compiler options named.",
-    .groups = {&timing_options, &probing_options, &command_options, &parameter_options,
-               &report_options, &export_options},
+    .groups = {&figure_options, &timing_options, &probing_options, &command_options,
+               &parameter_options, &report_options, &export_options},
     .run = run,
 };

@@ -1,7 +1,7 @@
 #include "cli/reporting.h"
 #include "cli/run_options.h"
 #include "cli/session.h"
-#include "probes/rebuilding.h"
+#include "probes/knobs/rebuilding.h"
 
 static const Option options[] = {
     {"build", 0, OPTION_TEXT, "CMD", NULL,

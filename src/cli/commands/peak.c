@@ -1,9 +1,9 @@
+#include "analysis/cores.h"
 #include "cli/overwriting.h"
 #include "cli/reporting.h"
 #include "formats/figures.h"
-#include "probes/host.h"
+#include "probes/host/host.h"
 #include "probes/peak/machine_peak.h"
-#include "rules/cores.h"
 
 static const Option options[] = {
     {"claim", 0, OPTION_TEXT, "RATE", NULL, "a rate to check, such as 127GFLOP/s or 40GB/s"},

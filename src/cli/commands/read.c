@@ -1,7 +1,7 @@
 #include "formats/read.h"
 #include "cli/overwriting.h"
 #include "cli/reporting.h"
-#include "probes/files.h"
+#include "probes/run/files.h"
 
 static const Option options[] = {
     {"metric", 0, OPTION_TEXT, "NAME", NULL, "the column or metric to judge"},

@@ -1,11 +1,11 @@
+#include "analysis/growth.h"
 #include "base/growth_law.h"
 #include "cli/exporting.h"
 #include "cli/reporting.h"
 #include "cli/run_options.h"
 #include "cli/session.h"
 #include "cli/suite.h"
-#include "probes/topology.h"
-#include "rules/growth.h"
+#include "probes/host/topology.h"
 
 #include <math.h>
 

@@ -22,10 +22,17 @@ static const Field fields[] = {
     OBSERVATION_FIELDS(Counts),
     FIELD(Counts, events),
     FIELD(Counts, totals),
+    FIELD(Counts, is_flat),
+    FIELD(Counts, operations),
     LIST_FIELD(Counts, functions, &counted_function_schema),
     {0},
 };
 const Schema counts_schema = {"counts", sizeof(Counts), fields, NULL};
+
+char *counts_key_of_figure(const char *key, const char *metric)
+{
+    return g_strconcat(key, "\n", metric, NULL);
+}
 
 double count_of(const Numbers *counts, size_t event)
 {
@@ -61,8 +68,14 @@ static void add_function(CountedFunction *function, const CountedFunction *more,
     function->calls += weight * more->calls;
     add_scaled(&function->self, &more->self, weight);
     add_scaled(&function->total, &more->total, weight);
-    if (function->lines.count == 0)
-        add_scaled(&function->lines, &more->lines, 1);
+    for (size_t event = 0; event < more->lines.count; event++) {
+        double dearer = count_of(&more->line_costs, event) - count_of(&function->line_costs, event);
+        if (dearer > 0 || event >= function->lines.count) {
+            count_add(&function->line_costs, event, dearer);
+            count_add(&function->lines, event,
+                      more->lines.at[event] - count_of(&function->lines, event));
+        }
+    }
     FOR_EACH (const CountedCall, call, more->callees) {
         CountedCall *sum = counted_call(function, call->callee);
         sum->calls += weight * call->calls;

@@ -1,4 +1,4 @@
-/* Exact event counts of one run under callgrind. Every `Numbers` is in the order of `events`. */
+/* Exact event counts of one run under valgrind. Every `Numbers` is in the order of `events`. */
 #pragma once
 
 #include "model/observation.h"
@@ -7,6 +7,9 @@
  * cache of many ways. With neither, only instructions are counted, unless `count` made it. */
 #define COUNTS_SIMULATED "simulated"
 #define COUNTS_MANY_WAYS "many ways"
+
+/* The key of the part of those counts that lies between one figure's timers. */
+char *counts_key_of_figure(const char *key, const char *metric);
 
 typedef struct {
     const Schema *schema;
@@ -29,6 +32,8 @@ typedef struct {
     GPtrArray *events; /* "Ir" is the first */
     Numbers totals;
     GPtrArray *functions; /* CountedFunction */
+    bool is_flat;         /* calls were not followed, which takes under half as long */
+    double operations;    /* for a figure: as Span's `claimed`, in this run */
 } Counts;
 
 extern const Schema counted_call_schema, counted_function_schema, counts_schema;

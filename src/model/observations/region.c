@@ -1,6 +1,9 @@
 #include "model/observations/region.h"
 
+static const char *const pick_names[] = {"all", "last", "shortest", NULL};
+
 static const Field span_fields[] = {FIELD(Span, metric),
+                                    CHOICE_FIELD(Span, pick, pick_names),
                                     FIELD(Span, is_matched),
                                     FIELD(Span, seconds),
                                     FIELD(Span, cpu),
@@ -8,6 +11,9 @@ static const Field span_fields[] = {FIELD(Span, metric),
                                     FIELD(Span, faults),
                                     FIELD(Span, new_bytes),
                                     FIELD(Span, claimed),
+                                    FIELD(Span, clock_reads),
+                                    FIELD(Span, first_excess),
+                                    FIELD(Span, is_processor_time),
                                     FIELD(Span, runs),
                                     FIELD(Span, starts),
                                     FIELD(Span, ends),

@@ -5,14 +5,23 @@
 
 #define REGION_PROFILE "timers" /* the key of the Profile that was taken in the same runs */
 
+/* Which of several intervals before its line a figure comes from, where it gives no length. */
+typedef enum { PICK_ALL, PICK_LAST, PICK_SHORTEST, PICKS } Pick;
+
 typedef struct {
     const Schema *schema;
     char *metric;
+    Pick pick;
     bool is_matched; /* its length is the figure printed, as opposed to a guess from the order */
+    bool is_processor_time; /* by the clock that the timers read */
 
     /* One for each run, summed over its intervals. */
     Numbers seconds, cpu, system, faults, new_bytes;
-    Numbers claimed; /* for a rate: it times the length that the program saw, in base units */
+    /* The length that the program saw, over the figure's cost: what a rate counts, in base units,
+     * or how many times a time stands for. */
+    Numbers claimed;
+    Numbers clock_reads;  /* by that thread, between the timers */
+    Numbers first_excess; /* with several intervals: the first one's length over the median */
 
     /* One for each interval, in seconds from the start of its run. */
     Indexes runs;

@@ -1,7 +1,7 @@
 /* How a command's timed runs ended, and what they printed. */
 #pragma once
 
-#include "model/observation.h"
+#include "model/record.h"
 
 typedef struct {
     OBSERVATION_MEMBERS;
@@ -10,14 +10,25 @@ typedef struct {
     char *error_output;  /* the last lines of the last run that failed */
     int ignored_status;  /* what every counted run exited with under a bare -i; usually 0 */
 
+    double overhead; /* the mean seconds that a run costs beyond its own time, hooks included */
+
     int left_running; /* runs after which something went on */
     double lingered;  /* the longest that it did, in seconds */
     bool leftovers_killed;
 
     /* With times and rates taken out. The digest is "" if the output was not captured. */
-    char *output_start, *output_digest;
+    char *output_digest;
+    char *output_start; /* held only until runs_reduce_outputs */
+    int differing_line; /* the first in which it differs from the first subject's, or 0 */
+    char *own_line, *base_line;
     bool output_varies;
     double output_size; /* in bytes */
 } Runs;
 
 extern const Schema runs_schema;
+
+/* Output may hold secrets, so this keeps only the line that a finding will show, if any. */
+void runs_reduce_outputs(Record *record);
+
+/* About how long one more run of the subject will take, with its hooks. */
+double run_seconds(const Record *record, int subject);

@@ -1,11 +1,11 @@
 /* Moves the function that the argument names, and the two next hottest of its image. The value is
  * where it starts, within 64 KiB. */
+#include "analysis/blame/samples.h"
 #include "preload/knobs.h"
-#include "probes/hot_code.h"
-#include "probes/knob.h"
-#include "probes/patched_program.h"
-#include "probes/sampling.h"
-#include "rules/blame/samples.h"
+#include "probes/knobs/knob.h"
+#include "probes/knobs/patched_program.h"
+#include "probes/sample/hot_code.h"
+#include "probes/sample/sampling.h"
 
 #include <sys/stat.h>
 
@@ -51,20 +51,20 @@ static bool write_move(const Mover *mover, unsigned offset, const char *path, GE
                                     G_FILE_SET_CONTENTS_NONE, 0600, error);
 }
 
-static bool set_up(Workbench *bench, const Mover *mover, const Arm *arm, Turning *turning,
+static bool set_up(Workbench *bench, const Mover *mover, const Arm *arm, ProbeSetup *setup,
                    GError **error)
 {
-    turning->executable = workbench_scratch_path(bench, "moved", error);
-    if (!turning->executable)
+    setup->executable = workbench_scratch_path(bench, "moved", error);
+    if (!setup->executable)
         return false;
     if (image_is_static(mover->image)) {
-        turning->twist.executable = turning->executable;
+        setup->variant.executable = setup->executable;
         return patched_program_write(mover->image, mover->relocation, (unsigned)arm->value,
-                                     turning->executable, error);
+                                     setup->executable, error);
     }
-    turning->twist.preloads = true;
-    texts_add(turning->variables, MOVE_VARIABLE "=%s", turning->executable);
-    return write_move(mover, (unsigned)arm->value, turning->executable, error);
+    setup->variant.preloads = true;
+    texts_add(setup->variables, MOVE_VARIABLE "=%s", setup->executable);
+    return write_move(mover, (unsigned)arm->value, setup->executable, error);
 }
 
 static double share_in_originals(const Mover *mover, const Profile *profile)
@@ -83,12 +83,12 @@ static double share_in_originals(const Mover *mover, const Profile *profile)
 static bool copy_runs(Workbench *bench, const Record *record, const Mover *mover, const Arm *arm,
                       GError **error)
 {
-    g_auto(Turning) turning = turning_new();
+    g_auto(ProbeSetup) setup = probe_setup_new();
     g_autoptr(GError) failure = NULL;
-    turning.twist.timeout = 5 + 100 * record_typical(record, arm->subject, "wall");
+    setup.variant.timeout = 5 + 100 * record_typical(record, arm->subject, "wall");
     g_autoptr(Profile) moved =
-        set_up(bench, mover, arm, &turning, &failure)
-            ? sample_subject(bench, record, arm->subject, &turning.twist, 0.3, &failure)
+        set_up(bench, mover, arm, &setup, &failure)
+            ? sample_subject(bench, record, arm->subject, &setup.variant, 0.3, &failure)
             : NULL;
     if (!moved) {
         error_set(error,
@@ -155,7 +155,7 @@ static Mover *proven_mover(Workbench *bench, const Record *record, const Arm *ar
     }
 }
 
-static bool turn(Workbench *bench, const Record *record, const Arm *arm, Turning *turning,
+static bool turn(Workbench *bench, const Record *record, const Arm *arm, ProbeSetup *setup,
                  GError **error)
 {
     g_autofree char *key = g_strdup_printf("mover %d %s", arm->subject, arm->argument);
@@ -166,7 +166,7 @@ static bool turn(Workbench *bench, const Record *record, const Arm *arm, Turning
             return false;
         g_datalist_set_data_full(&bench->kept, key, mover, mover_free);
     }
-    return set_up(bench, mover, arm, turning, error);
+    return set_up(bench, mover, arm, setup, error);
 }
 
 const Knob knob_code = {

@@ -1,4 +1,4 @@
-#include "probes/knob.h"
+#include "probes/knobs/knob.h"
 
 static int value(int nth)
 {
@@ -6,9 +6,9 @@ static int value(int nth)
 }
 
 static bool turn(Workbench *bench G_GNUC_UNUSED, const Record *record G_GNUC_UNUSED, const Arm *arm,
-                 Turning *turning, GError **error G_GNUC_UNUSED)
+                 ProbeSetup *setup, GError **error G_GNUC_UNUSED)
 {
-    hash_seeds_fix(turning->variables, arm->value);
+    hash_seeds_fix(setup->variables, arm->value);
     return true;
 }
 

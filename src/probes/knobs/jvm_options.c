@@ -1,11 +1,12 @@
 /* Adds the argument to the options of every JVM that the command starts. */
-#include "probes/knob.h"
+#include "probes/knobs/knob.h"
 
-static bool turn(Workbench *bench G_GNUC_UNUSED, const Record *record G_GNUC_UNUSED, const Arm *arm,
-                 Turning *turning, GError **error G_GNUC_UNUSED)
+static bool turn(Workbench *bench, const Record *record G_GNUC_UNUSED, const Arm *arm,
+                 ProbeSetup *setup, GError **error G_GNUC_UNUSED)
 {
     /* This variable, unlike JAVA_TOOL_OPTIONS, overrides the command line. */
-    turning_extend_variable(turning, "_JAVA_OPTIONS", " ", arm->argument);
+    probe_setup_extend_variable(setup, workbench_program(bench, arm->subject), "_JAVA_OPTIONS", " ",
+                                arm->argument);
     return true;
 }
 

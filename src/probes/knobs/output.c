@@ -1,10 +1,10 @@
 /* Sends standard output where the argument says: "null" or "pipe". */
-#include "probes/knob.h"
+#include "probes/knobs/knob.h"
 
 static bool turn(Workbench *bench G_GNUC_UNUSED, const Record *record G_GNUC_UNUSED, const Arm *arm,
-                 Turning *turning, GError **error G_GNUC_UNUSED)
+                 ProbeSetup *setup, GError **error G_GNUC_UNUSED)
 {
-    turning->twist.output = arm->argument;
+    setup->variant.output = arm->argument;
     return true;
 }
 

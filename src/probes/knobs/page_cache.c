@@ -1,7 +1,7 @@
 /* Just before the run, drops the files that the command reads from the page cache, or with a value
  * of 1 reads them in. Anybody may do that to a file that they can open, and no file is changed. */
 #include "preload/knobs.h"
-#include "probes/knob.h"
+#include "probes/knobs/knob.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -24,11 +24,11 @@ static GHashTable *files_read_by(Workbench *bench, int subject, GError **error)
     if (!list)
         return NULL;
     unlink(list);
-    g_auto(Turning) watching = turning_new();
+    g_auto(ProbeSetup) watching = probe_setup_new();
     g_auto(Run) run = {0};
     texts_add(watching.variables, READS_VARIABLE "=%s", list);
-    watching.twist.preloads = true;
-    if (!workbench_run(bench, subject, &watching.twist, &run, error))
+    watching.variant.preloads = true;
+    if (!workbench_run(bench, subject, &watching.variant, &run, error))
         return NULL;
     g_autofree char *text = NULL;
     g_file_get_contents(list, &text, NULL, NULL);
@@ -71,7 +71,7 @@ static void warm(void *files)
 }
 
 static bool turn(Workbench *bench, const Record *record G_GNUC_UNUSED, const Arm *arm,
-                 Turning *turning, GError **error)
+                 ProbeSetup *setup, GError **error)
 {
     g_autofree char *key = g_strdup_printf("files %d", arm->subject);
     GHashTable *files = g_datalist_get_data(&bench->kept, key);
@@ -81,8 +81,8 @@ static bool turn(Workbench *bench, const Record *record G_GNUC_UNUSED, const Arm
             return false;
         g_datalist_set_data_full(&bench->kept, key, files, (GDestroyNotify)g_hash_table_unref);
     }
-    turning->twist.just_before = arm->value ? warm : evict;
-    turning->twist.data = files;
+    setup->variant.just_before = arm->value ? warm : evict;
+    setup->variant.data = files;
     return g_hash_table_size(files) > 0 ||
            FAIL(error, "the command was not seen to read any file of its own");
 }

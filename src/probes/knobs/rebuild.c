@@ -1,7 +1,7 @@
 /* Moves code by compiling it again. The value is how many bytes into its line each function starts.
  */
-#include "probes/knob.h"
-#include "probes/rebuilding.h"
+#include "probes/knobs/knob.h"
+#include "probes/knobs/rebuilding.h"
 
 #include <unistd.h>
 
@@ -45,12 +45,12 @@ static bool keep_program(Workbench *bench, int subject, int offset, GError **err
 }
 
 static bool turn(Workbench *bench, const Record *record G_GNUC_UNUSED, const Arm *arm,
-                 Turning *turning, GError **error)
+                 ProbeSetup *setup, GError **error)
 {
-    turning->twist.executable = turning->executable =
+    setup->variant.executable = setup->executable =
         kept_path(bench, arm->subject, arm->value, error);
-    if (!turning->executable || access(turning->executable, F_OK) == 0)
-        return turning->executable != NULL;
+    if (!setup->executable || access(setup->executable, F_OK) == 0)
+        return setup->executable != NULL;
     g_autofree char *flags =
         g_strdup_printf("-falign-functions=64 -falign-loops=1 -fpatchable-function-entry=%d,%d",
                         arm->value / PADDING_BYTES, arm->value / PADDING_BYTES);

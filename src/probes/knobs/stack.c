@@ -1,6 +1,6 @@
 /* The value is how many bytes lower the stack starts. */
 #include "preload/knobs.h"
-#include "probes/knob.h"
+#include "probes/knobs/knob.h"
 
 #include <sys/personality.h>
 
@@ -13,17 +13,18 @@ static bool can_fix_addresses(void)
 }
 
 static bool turn(Workbench *bench G_GNUC_UNUSED, const Record *record G_GNUC_UNUSED, const Arm *arm,
-                 Turning *turning, GError **error G_GNUC_UNUSED)
+                 ProbeSetup *setup, GError **error G_GNUC_UNUSED)
 {
-    turning->twist.fixed_addresses = can_fix_addresses();
-    turning->twist.preloads = !turning->twist.fixed_addresses;
-    if (turning->twist.preloads)
-        texts_add(turning->variables, STACK_VARIABLE "=%d", arm->value);
+    setup->variant.fixed_addresses = can_fix_addresses();
+    setup->variant.preloads = !setup->variant.fixed_addresses;
+    if (setup->variant.preloads)
+        texts_add(setup->variables, STACK_VARIABLE "=%d", arm->value);
     else
-        texts_add(turning->variables, "BENCHWHY_SHIFT=%*s", arm->value, "");
+        texts_add(setup->variables, "BENCHWHY_SHIFT=%*s", arm->value, "");
     return true;
 }
 
-const Knob knob_stack = {
-    "stack", page_offset, turn,
-    "address randomisation cannot be turned off here, and the program is static or setuid", false};
+const Knob knob_stack = {"stack", page_offset, turn,
+                         "address randomisation cannot be turned off here, and the preload library "
+                         "did not reach the program",
+                         false};

@@ -1,0 +1,124 @@
+#include "analysis/blame/blame.h"
+
+#include "analysis/blame/trail.h"
+
+#include <math.h>
+
+static const Node *at(const Blame *blame, int place)
+{
+    return blame->trail->pdata[place];
+}
+
+/* The nearest place at or above this one with the user's own code, or -1. */
+static int own_at_or_above(const Blame *blame, int place)
+{
+    while (place >= 0 && !node_is_own(at(blame, place)))
+        place--;
+    return place;
+}
+
+/* Whether it costs more mainly because it is called more often. */
+static bool is_called_more(const Node *counted)
+{
+    if (!counted || counted->calls[SLOW] <= counted->calls[FAST])
+        return false;
+    if (counted->calls[FAST] == 0)
+        return true;
+    return log(counted->calls[SLOW] / counted->calls[FAST]) >=
+           0.6 * log(counted->total[SLOW] / counted->total[FAST]);
+}
+
+/* Up out of the system's code, and out of functions that only do as they are asked. */
+static int climb_by_calls(Blame *blame, const CostGraph *work)
+{
+    int place = (int)blame->trail->len - 1, own = own_at_or_above(blame, place);
+    if (own >= 0 && own < place) {
+        const Node *entry = cost_graph_find(work, node_holder(at(blame, own + 1)));
+        blame->called = is_called_more(entry) ? entry : NULL;
+        place = own;
+    }
+    while (true) {
+        const Node *counted = cost_graph_find(work, node_holder(at(blame, place)));
+        int holder = place;
+        while (holder > 0 && *at(blame, holder)->host)
+            holder--;
+        int caller = own_at_or_above(blame, holder - 1);
+        if (caller < 0 || !is_called_more(counted))
+            return place;
+        blame->called = counted;
+        place = caller;
+    }
+}
+
+/* A poor hash function does its harm in the search beside it, which has not changed. */
+static const Node *only_edited_neighbour(const Blame *blame, const Code *const code[SIDES])
+{
+    const Node *edited = NULL;
+    FOR_EACH (const Node, node, blame->graph->nodes) {
+        if (change_of(code, node) != CHANGE_EDITED)
+            continue;
+        if (edited)
+            return NULL;
+        edited = node;
+    }
+    for (guint i = 0; edited && i < edited->callers->len; i++)
+        if (g_ptr_array_find(blame->trail, ((const Edge *)edited->callers->pdata[i])->caller, NULL))
+            return edited;
+    return NULL;
+}
+
+/* Code that has not changed does more only because it is given more to do. */
+static const Node *nearest_edited(const Blame *blame, const Code *const code[SIDES], int place)
+{
+    if (change_of(code, at(blame, place)) != CHANGE_NONE)
+        return NULL;
+    for (; place >= 0; place--)
+        if (node_is_own(at(blame, place)) && change_of(code, at(blame, place)) >= CHANGE_EDITED)
+            return at(blame, place);
+    return only_edited_neighbour(blame, code);
+}
+
+/* A trail that ends in the trunk, through which everything passes, has found nothing; unless few
+ * functions changed, when the trunk may well be calling all the others more. */
+static bool is_spread(const Blame *blame, const Code *const code[SIDES])
+{
+    enum { MANY_CHANGES = 10 };
+    const Node *landing = blame->landing;
+    if (growth_share(blame->graph, landing->self) >= 0.3)
+        return false;
+    int changes = 0;
+    FOR_EACH (const Node, node, blame->graph->nodes)
+        changes += change_of(code, node) >= CHANGE_EDITED;
+    bool is_trunk = landing->total[SLOW] > 0.8 * blame->graph->root->total[SLOW] &&
+                    growth(landing->total) < landing->total[FAST];
+    return own_at_or_above(blame, (int)blame->trail->len - 1) < 0 ||
+           (is_trunk && changes >= MANY_CHANGES);
+}
+
+Blame blame_in(const Attribution *attribution, const CostGraph *graph)
+{
+    Blame blame = {graph, graph ? trail_of_growth(graph) : g_ptr_array_new(), .share = NAN};
+    if (!graph || blame.trail->len == 0)
+        return blame;
+    blame.landing = at(&blame, (int)blame.trail->len - 1);
+    if (is_spread(&blame, attribution->code)) {
+        blame.landing = NULL;
+        return blame;
+    }
+    int place = climb_by_calls(&blame, attribution->work);
+    blame.culprit = at(&blame, place);
+    blame.share = fmin(1, growth_share(graph, blame.culprit->total));
+    const Node *edited =
+        work_is_the_same(attribution) ? NULL : nearest_edited(&blame, attribution->code, place);
+    if (edited) {
+        blame.culprit = edited;
+        blame.by_change = true;
+        blame.is_beside = !g_ptr_array_find(blame.trail, edited, NULL);
+    }
+    return blame;
+}
+
+void blame_clear(Blame *blame)
+{
+    g_clear_pointer(&blame->trail, g_ptr_array_unref);
+}

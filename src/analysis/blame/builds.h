@@ -1,0 +1,16 @@
+/* The machine code of two subjects, side by side. */
+#pragma once
+
+#include "analysis/blame/cost_graph.h"
+#include "model/observations/code.h"
+
+typedef enum { CHANGE_UNKNOWN, CHANGE_NONE, CHANGE_EDITED, CHANGE_NEW } Change;
+
+/* Either Code may be NULL. */
+Change change_of(const Code *const code[SIDES], const Node *node);
+/* "same", "changed", "new" or "". */
+const char *change_in_a_word(Change change);
+
+/* Pairs off functions that only one side runs and that have the same instructions: stripped ones
+ * that moved, and copies under two names. Maps the fast side's name to the slow side's. */
+GHashTable *aliases_between(const Profile *const profiles[SIDES], const Code *const code[SIDES]);

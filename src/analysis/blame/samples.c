@@ -1,0 +1,85 @@
+#include "analysis/blame/samples.h"
+
+#include <math.h>
+
+size_t excerpt_size(const Excerpt *excerpt)
+{
+    return excerpt->is_apart ? excerpt->samples.count : excerpt->profile->sample_frames.count;
+}
+
+int excerpt_frame(const Excerpt *excerpt, size_t nth)
+{
+    return excerpt->profile->sample_frames
+        .at[excerpt->is_apart ? (size_t)excerpt->samples.at[nth] : nth];
+}
+
+int busiest_line(const Excerpt *excerpt, const char *function)
+{
+    const Profile *profile = excerpt->profile;
+    g_autoptr(GHashTable) hits = g_hash_table_new(NULL, NULL);
+    int best = 0, most = 0;
+    for (size_t i = 0; profile && i < excerpt_size(excerpt); i++) {
+        int frame = excerpt_frame(excerpt, i);
+        while (frame != NO_CALLER &&
+               !g_str_equal(profile_function_of(profile, frame)->name, function))
+            frame = profile->frame_callers.at[frame];
+        int line = frame == NO_CALLER ? 0 : profile->frame_lines.at[frame];
+        int count = GPOINTER_TO_INT(g_hash_table_lookup(hits, GINT_TO_POINTER(line))) + 1;
+        g_hash_table_insert(hits, GINT_TO_POINTER(line), GINT_TO_POINTER(count));
+        if (line > 0 && count > most) {
+            most = count;
+            best = line;
+        }
+    }
+    return best;
+}
+
+static int by_share(const void *a, const void *b)
+{
+    return order_of(((const HotFunction *)b)->share, ((const HotFunction *)a)->share);
+}
+
+int holder_frame(const Profile *profile, int frame)
+{
+    while (*profile_function_of(profile, frame)->host &&
+           profile->frame_callers.at[frame] != NO_CALLER)
+        frame = profile->frame_callers.at[frame];
+    return frame;
+}
+
+GArray *hot_functions(const Profile *profile)
+{
+    return hot_functions_in(&(Excerpt){.profile = profile});
+}
+
+GArray *hot_functions_in(const Excerpt *excerpt)
+{
+    const Profile *profile = excerpt->profile;
+    GArray *hot = g_array_new(false, false, sizeof(HotFunction));
+    FOR_EACH (const Function, function, profile->functions)
+        g_array_append_val(hot, ((HotFunction){function, 0}));
+    size_t count = excerpt_size(excerpt);
+    for (size_t i = 0; i < count; i++) {
+        int frame = holder_frame(profile, excerpt_frame(excerpt, i));
+        g_array_index(hot, HotFunction, profile->frame_functions.at[frame]).share +=
+            1 / (double)count;
+    }
+    g_array_sort(hot, by_share);
+    while (hot->len > 0 && g_array_index(hot, HotFunction, hot->len - 1).share == 0)
+        g_array_set_size(hot, hot->len - 1);
+    return hot;
+}
+
+const Function *hottest_function(const Profile *profile)
+{
+    return hottest_function_in(&(Excerpt){.profile = profile});
+}
+
+const Function *hottest_function_in(const Excerpt *excerpt)
+{
+    g_autoptr(GArray) hot = hot_functions_in(excerpt);
+    for (guint i = 0; i < hot->len; i++)
+        if (g_array_index(hot, HotFunction, i).function->kind != CODE_KERNEL)
+            return g_array_index(hot, HotFunction, i).function;
+    return NULL;
+}

@@ -1,0 +1,33 @@
+/* Questions about one profile. */
+#pragma once
+
+#include "model/observations/profile.h"
+
+/* Some of a profile's samples, or all. */
+typedef struct {
+    const Profile *profile;
+    bool is_apart; /* only `samples` belong to it */
+    Indexes samples;
+} Excerpt;
+
+size_t excerpt_size(const Excerpt *excerpt);
+/* The innermost frame of its nth sample. */
+int excerpt_frame(const Excerpt *excerpt, size_t nth);
+/* The frame of the function that holds that frame's machine code. */
+int holder_frame(const Profile *profile, int frame);
+
+/* The line of the function that was most often running, or in a call; 0 if not known. */
+int busiest_line(const Excerpt *excerpt, const char *function);
+
+typedef struct {
+    const Function *function; /* the one that holds the machine code, not one inlined into it */
+    double share;             /* of all samples, in its own code */
+} HotFunction;
+
+/* An array of HotFunction, hottest first. */
+GArray *hot_functions(const Profile *profile);
+GArray *hot_functions_in(const Excerpt *excerpt);
+
+/* Outside the kernel; NULL if there is none. */
+const Function *hottest_function(const Profile *profile);
+const Function *hottest_function_in(const Excerpt *excerpt);

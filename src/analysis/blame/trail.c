@@ -1,0 +1,121 @@
+#include "analysis/blame/trail.h"
+
+#include <math.h>
+
+/* Of the whole growth: what a callee must hold to be followed. */
+static const double CLEAR_PART = 0.3;
+
+/* A callee that only the slow side has may be an old one renamed, or no longer inlined. Such
+ * callees together grew by no more than what vanished beside them leaves over. */
+static double growth_of_newcomers(const Node *caller)
+{
+    double net = fmin(0, growth(caller->self));
+    FOR_EACH (const Edge, edge, caller->callees)
+        if (edge->callee->total[FAST] == 0 || edge->total[SLOW] == 0)
+            net += growth(edge->total);
+    return net;
+}
+
+static Node *next_down(const CostGraph *graph, const Node *caller, GPtrArray *seen)
+{
+    double newcomers = growth_of_newcomers(caller);
+    double most = fmax(CLEAR_PART * growth(graph->root->total), growth(caller->self));
+    Node *best = NULL;
+    FOR_EACH (const Edge, edge, caller->callees) {
+        Node *callee = edge->callee;
+        double grown = fmin(growth(edge->total), growth(callee->total));
+        if (callee->total[FAST] == 0)
+            grown = fmin(grown, newcomers);
+        if (grown > most && grew_clearly(graph, callee->total) &&
+            !g_ptr_array_find(seen, callee, NULL)) {
+            most = grown;
+            best = callee;
+        }
+    }
+    return best;
+}
+
+/* In a recursion, a function can hold the growth only because it calls its own caller. */
+static bool leads_back(const CostGraph *graph, const Node *node, GPtrArray *trail)
+{
+    FOR_EACH (const Edge, edge, node->callees)
+        if (edge->callee != node && g_ptr_array_find(trail, edge->callee, NULL) &&
+            growth_share(graph, node->self) < CLEAR_PART &&
+            growth(edge->total) > 0.7 * growth(node->total))
+            return true;
+    return false;
+}
+
+static bool is_no_mere_renaming(const CostGraph *graph, const Node *node)
+{
+    return node->total[FAST] > 0 || growth(node->self) > 2 * graph->root->total[FAST];
+}
+
+/* A helper that many call can hold the growth although no one path to it does. */
+static Node *shared_helper(const CostGraph *graph)
+{
+    Node *best = NULL;
+    FOR_EACH (Node, node, graph->nodes)
+        if (is_no_mere_renaming(graph, node) && node->kind != CODE_KERNEL &&
+            growth_share(graph, node->self) > CLEAR_PART && grew_clearly(graph, node->self) &&
+            (!best || growth(node->self) > growth(best->self)))
+            best = node;
+    return best;
+}
+
+/* Callers that lead to only a part of the helper's growth are left out. */
+static void climb_from(Node *helper, GPtrArray *trail)
+{
+    g_autoptr(GPtrArray) seen = g_ptr_array_new();
+    g_ptr_array_set_size(trail, 0);
+    for (Node *node = helper; node && *node->name;) {
+        g_ptr_array_add(seen, node);
+        if (node == helper || growth(node->total) >= 0.8 * growth(helper->self))
+            g_ptr_array_insert(trail, 0, node);
+        const Edge *best = NULL;
+        FOR_EACH (const Edge, edge, node->callers)
+            if (!g_ptr_array_find(seen, edge->caller, NULL) &&
+                (!best || growth(edge->total) > growth(best->total)))
+                best = edge;
+        node = best ? best->caller : NULL;
+    }
+}
+
+GPtrArray *trail_of_growth(const CostGraph *graph)
+{
+    GPtrArray *trail = g_ptr_array_new();
+    if (!(growth(graph->root->total) > 0))
+        return trail;
+    g_autoptr(GPtrArray) seen = g_ptr_array_new();
+    const Node *last = graph->root;
+    for (Node *next; (next = next_down(graph, last, seen)) || leads_back(graph, last, trail);) {
+        if (next) {
+            g_ptr_array_add(seen, next);
+            g_ptr_array_add(trail, next);
+        } else {
+            g_ptr_array_remove_index(trail, trail->len - 1);
+        }
+        last = trail->pdata[trail->len - 1];
+    }
+    Node *helper = shared_helper(graph);
+    if (helper && growth(helper->self) > growth(last->self))
+        climb_from(helper, trail);
+    return trail;
+}
+
+static int by_own_change(const void *a, const void *b)
+{
+    return order_of(fabs(growth((*(const Node *const *)b)->self)),
+                    fabs(growth((*(const Node *const *)a)->self)));
+}
+
+GPtrArray *largest_changes(const CostGraph *graph, guint most)
+{
+    GPtrArray *nodes = g_ptr_array_new();
+    FOR_EACH (Node, node, graph->nodes)
+        if (fabs(growth_share(graph, node->self)) >= 0.02)
+            g_ptr_array_add(nodes, node);
+    g_ptr_array_sort(nodes, by_own_change);
+    g_ptr_array_set_size(nodes, (int)MIN(nodes->len, most));
+    return nodes;
+}

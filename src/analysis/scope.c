@@ -1,0 +1,163 @@
+#include "analysis/scope.h"
+
+#include "base/units.h"
+#include "stats/summary.h"
+
+#include <math.h>
+
+enum { FEWEST_SAMPLES = 30 };
+
+Measure measure_of(const Record *record, int subject, const char *metric)
+{
+    const Series *series = record_series(record, subject, metric);
+    if (series && series_is_printed(series))
+        return (Measure){subject, series->metric, SCOPE_FIGURE};
+    return (Measure){subject, metric, SCOPE_RUN};
+}
+
+const Series *measure_series(const Record *record, Measure measure)
+{
+    return record_series(record, measure.subject, measure.metric);
+}
+
+bool measures_speed(const Record *record, Measure measure)
+{
+    const Series *series = measure_series(record, measure);
+    return series && (series_is_speed(series) || g_str_equal(measure.metric, "cycles") ||
+                      g_str_equal(measure.metric, "instructions"));
+}
+
+const Span *span_of(const Asker *asker, Measure measure)
+{
+    return measure.scope == SCOPE_FIGURE
+               ? region_span(ask(asker, &region_schema, measure.subject, ""), measure.metric)
+               : NULL;
+}
+
+/* Both the intervals and the samples are in order of run, and the intervals then of time. */
+static Indexes samples_between_timers(const Profile *profile, const Span *span)
+{
+    Indexes samples = {0};
+    for (size_t i = 0; i < profile->sample_frames.count; i++) {
+        int run = profile->sample_runs.at[i];
+        double time = profile->sample_times.at[i];
+        size_t low = 0, high = span->runs.count;
+        while (low < high) {
+            size_t middle = low + (high - low) / 2;
+            if (span->runs.at[middle] < run ||
+                (span->runs.at[middle] == run && span->ends.at[middle] < time))
+                low = middle + 1;
+            else
+                high = middle;
+        }
+        if (low < span->runs.count && span->runs.at[low] == run && span->starts.at[low] <= time)
+            indexes_add(&samples, (int)i);
+    }
+    return samples;
+}
+
+/* When the first figure after `time` was printed in that run, among those of one series. */
+static double next_arrival(const Series *series, int run, double time)
+{
+    double next = INFINITY;
+    for (size_t i = 0; i < MIN(series->arrivals.count, series->forks.count); i++)
+        if (series->forks.at[i] / FORKS_IN_RUN == run && series->arrivals.at[i] >= time)
+            next = fmin(next, series->arrivals.at[i]);
+    return next;
+}
+
+static bool leads_to(const Profile *profile, const Series *figure, size_t sample)
+{
+    /* Lines that were written together are read together, give or take this. */
+    const double moment = 0.002;
+    int run = profile->sample_runs.at[sample];
+    double time = profile->sample_times.at[sample], own = next_arrival(figure, run, time);
+    FOR_EACH (const Series, other, profile->figures)
+        if (other != figure && next_arrival(other, run, time) < own - moment)
+            return false;
+    return isfinite(own);
+}
+
+/* Where the timers cannot be seen: the samples since the figure before was printed. */
+static Indexes samples_before_its_line(const Profile *profile, const char *metric)
+{
+    const Series *figure = series_find(profile->figures, metric);
+    Indexes samples = {0};
+    for (size_t i = 0; figure && i < profile->sample_frames.count; i++)
+        if (leads_to(profile, figure, i))
+            indexes_add(&samples, (int)i);
+    return samples;
+}
+
+const char *excerpt_of(const Asker *asker, Measure measure, Excerpt *excerpt)
+{
+    const Record *record = asker->record;
+    *excerpt = (Excerpt){0};
+    const Span *span = span_of(asker, measure);
+    const Profile *whole = ask(asker, &profile_schema, measure.subject, ""),
+                  *timed = record_find(record, &profile_schema, measure.subject, REGION_PROFILE);
+    if (span && timed) {
+        *excerpt = (Excerpt){timed, true, samples_between_timers(timed, span)};
+        if (span->is_matched || excerpt->samples.count >= FEWEST_SAMPLES)
+            return NULL;
+        excerpt_clear(excerpt);
+    }
+    if (!whole)
+        return why_missing(record, &profile_schema, measure.subject, "");
+    excerpt->profile = whole;
+    if (is_only_figure(record, measure))
+        return NULL;
+    excerpt->samples = samples_before_its_line(whole, measure.metric);
+    excerpt->is_apart = excerpt->samples.count >= FEWEST_SAMPLES &&
+                        excerpt->samples.count < 0.98 * (double)whole->sample_frames.count;
+    /* A figure that is most of the run cannot be much misled by the rest. */
+    const Series *series = measure_series(record, measure);
+    Unit unit = unit_parse(series->unit);
+    if (excerpt->is_apart || (unit.dimension == DIMENSION_TIME &&
+                              series_typical(series) * unit.scale >
+                                  0.7 * record_typical(record, measure.subject, "wall")))
+        return NULL;
+    excerpt_clear(excerpt);
+    return "its samples cannot be told from the other figures': its timers were not found, and it "
+           "prints the figures together";
+}
+
+void excerpt_clear(Excerpt *excerpt)
+{
+    indexes_clear(&excerpt->samples);
+    *excerpt = (Excerpt){0};
+}
+
+const Counts *own_counts(const Record *record, Measure measure, const char *key)
+{
+    g_autofree char *part = counts_key_of_figure(key, measure.metric);
+    return record_find(record, &counts_schema, measure.subject,
+                       measure.scope == SCOPE_RUN ? key : part);
+}
+
+bool are_one_measurement(const Series *one, const Series *other)
+{
+    Unit first = unit_parse(one->unit), second = unit_parse(other->unit);
+    if (first.dimension == second.dimension && first.per_operation == second.per_operation &&
+        g_str_equal(first.thing, second.thing))
+        return false;
+    g_auto(Numbers) ones = {0};
+    g_auto(Numbers) ratios = {0};
+    series_align(one, other, &ones, &ratios);
+    for (size_t i = 0; i < MIN(ones.count, ratios.count); i++)
+        ratios.at[i] = log_ratio(series_cost(other, ratios.at[i]), series_cost(one, ones.at[i]));
+    double rounding = fmax(0, one->resolution / series_typical(one)) +
+                      fmax(0, other->resolution / series_typical(other));
+    return ratios.count >= 2 &&
+           !(quantile(&ratios, 1) - quantile(&ratios, 0) > 1e-4 + 1.5 * rounding);
+}
+
+bool is_only_figure(const Record *record, Measure measure)
+{
+    const Series *own = measure_series(record, measure);
+    FOR_EACH (const Series, series, record_subject(record, measure.subject)->series)
+        if (measure.scope != SCOPE_RUN && series != own && series_is_printed(series) &&
+            series_is_speed(series) && series_varies(series) && !are_one_measurement(own, series))
+            return false;
+    return true;
+}

@@ -1,0 +1,28 @@
+/* The part of a run that lies behind a Measure, so that nothing outside it is ever blamed. */
+#pragma once
+
+#include "analysis/blame/samples.h"
+#include "model/observations/counts.h"
+#include "model/observations/region.h"
+#include "model/request.h"
+
+Measure measure_of(const Record *record, int subject, const char *metric);
+const Series *measure_series(const Record *record, Measure measure);
+/* As opposed to memory, or a score with no unit. */
+bool measures_speed(const Record *record, Measure measure);
+
+/* The stretch between the timers behind a printed figure, or NULL. This asks for it. */
+const Span *span_of(const Asker *asker, Measure measure);
+
+/* Asks for the measure's samples. Returns why there are none, or NULL. */
+const char *excerpt_of(const Asker *asker, Measure measure, Excerpt *excerpt);
+void excerpt_clear(Excerpt *excerpt);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Excerpt, excerpt_clear)
+
+/* The counts with that key from between the measure's timers, or NULL. */
+const Counts *own_counts(const Record *record, Measure measure, const char *key);
+
+/* Whether the subject prints no other measurement, so that its whole run may stand in. */
+bool is_only_figure(const Record *record, Measure measure);
+/* Whether two figures of a subject are one measurement, as a time and the rate made from it are. */
+bool are_one_measurement(const Series *one, const Series *other);

@@ -1,0 +1,54 @@
+#include "analysis/series/speeds.h"
+
+#include "analysis/series/course.h"
+#include "stats/groups.h"
+#include "stats/summary.h"
+
+#include <math.h>
+
+/* `noise`, if given, gets the spread within each fork, as a share. */
+static Numbers fork_medians(const Series *series, Numbers *noise)
+{
+    Numbers medians = {0};
+    for (size_t from = 0, to = 0; from < series->forks.count; from = to) {
+        while (to < series->forks.count && series->forks.at[to] == series->forks.at[from])
+            to++;
+        Numbers fork = numbers_slice(&series->values, from, to);
+        numbers_add(&medians, median(&fork));
+        if (noise && fork.count > 1)
+            numbers_add(noise, robust_deviation(&fork) / median(&fork));
+    }
+    return medians;
+}
+
+Numbers independent_values(const Series *series)
+{
+    g_auto(Numbers) medians = fork_medians(series, NULL);
+    return numbers_copy(medians.count > 1 ? &medians : &series->values);
+}
+
+bool two_speeds_of(const Series *series, Speeds *speeds)
+{
+    g_auto(Numbers) noise = {0};
+    g_auto(Numbers) medians = fork_medians(series, &noise);
+    bool by_fork = medians.count > 1 && noise.count > 0, is_live = series->origin != ORIGIN_FILE;
+    g_auto(Numbers) logs = badness_of(by_fork ? &medians : &series->values, series->better);
+    Groups groups;
+    if ((!by_fork && logs.count < FEWEST_FOR_PHASES) ||
+        !groups_find(&logs, by_fork ? 1 + logs.count / 10 : 3, &groups))
+        return false;
+    double gap = groups.high - groups.low, sign = series->better == BETTER_LOWER ? 1 : -1;
+    *speeds = (Speeds){exp(sign * groups.low),
+                       exp(sign * groups.high),
+                       exp(gap),
+                       groups.high_count,
+                       logs.count,
+                       by_fork};
+    if (fabs(speeds->slow - speeds->fast) <= 1.5 * series->resolution)
+        return false;
+    if (by_fork)
+        return gap > 5 * median(&noise);
+    /* The machine changes speed for many runs at a time; a process draws its lot afresh. */
+    return groups.switches >= (is_live ? 0.7 : 0.4) &&
+           (!is_live || (logs.count >= 12 && gap > log(1.2)));
+}

@@ -1,0 +1,145 @@
+#include "diagnosis/answer.h"
+
+#include "analysis/compare.h"
+
+#include "diagnosis/summary.h"
+#include "diagnosis/trust.h"
+#include "questions/figures.h"
+#include "rules/show/blame.h"
+#include "rules/show/comparison.h"
+#include <math.h>
+
+static bool is_more_notable(const Comparison *candidate, const Comparison *best)
+{
+
+    if (verdict_differs(candidate->tail) != verdict_differs(best->tail))
+        return verdict_differs(candidate->tail);
+    return candidate->verdict == VERDICT_UNKNOWN && best->verdict == VERDICT_SAME;
+}
+
+static const Comparison *most_notable(const Report *report)
+{
+    const Comparison *best = report_largest_change(report, NO_SUBJECT);
+    if (best)
+        return best;
+    FOR_EACH (const Comparison, comparison, report->comparisons)
+        if (comparison->judged && (!best || is_more_notable(comparison, best)))
+            best = comparison;
+    return best;
+}
+
+static void describe_one(Case *c, char **answer)
+{
+    const Series *judged = subject_judged(record_subject(c->record, 0));
+    g_autoptr(GPtrArray) figures = figures_of(c->record, 0);
+    if (figures->len > 1 && series_is_printed(judged)) {
+        text_printf(answer, "%s reports %u figures", case_name(c, 0).text, figures->len);
+        return;
+    }
+    Phrase typical = spell_quantity(series_typical(judged), judged->unit);
+    if (g_str_equal(judged->metric, "wall"))
+        text_printf(answer, "%s takes %s", case_name(c, 0).text, typical.text);
+    else if (g_str_equal(judged->metric, "time"))
+        text_printf(answer, "%s reports %s", case_name(c, 0).text, typical.text);
+    else
+        text_printf(answer, "%s gives %s: %s", case_name(c, 0).text, judged->metric, typical.text);
+
+    Interval level = level_of(judged);
+    text_append(answer, " (");
+    if (isfinite(level.low) && isfinite(level.high))
+        text_append(answer, "%s to %s, ", spell_quantity(level.low, judged->unit).text,
+                    spell_quantity(level.high, judged->unit).text);
+    double runs = (double)judged->values.count;
+    text_append(answer, "%s run%s)", spell_count(runs).text, plural(runs));
+}
+
+static void add_tail(Case *c, const Comparison *comparison, char **answer)
+{
+    if (!verdict_differs(comparison->tail))
+        return;
+    bool worse = comparison->tail == VERDICT_WORSE;
+    text_append(answer, ", but %s has more slow runs (%s against %s)",
+                case_name(c, worse ? comparison->subject : comparison->base).text,
+                spell_share(worse ? comparison->subject_slow : comparison->base_slow).text,
+                spell_share(worse ? comparison->base_slow : comparison->subject_slow).text);
+}
+
+static const Finding *first_flaw(const Report *report)
+{
+    FOR_EACH (const Finding, finding, report->findings)
+        if (is_flaw(report, finding))
+            return finding;
+    return NULL;
+}
+
+static void add_trust(const Report *report, char **answer)
+{
+    if (report->trust == TRUST_FLAWED)
+        text_append(answer, " But %s.", first_flaw(report)->headline);
+    else if (report->trust == TRUST_SOUND)
+        text_append(answer, " The benchmark is sound.");
+    else
+        text_append(answer, " Whether that can be trusted is not known: %s.", report->doubt);
+}
+
+/* A flaw in a figure comes before the cause of a difference, since it may well be that cause. */
+static void add_cause(const Report *report, const GPtrArray *contrasts, char **answer)
+{
+    const Finding *flaw = first_flaw(report),
+                  *cause = report_answer_to(report, contrasts->pdata[0]);
+    if (flaw &&
+        (contrasts->len > 1 ? !*report_title_of(report, flaw) : !cause || flaw->rank < cause->rank))
+        text_append(answer, " But %s.", flaw->headline);
+    else if (contrasts->len > 1)
+        return;
+    else if (!cause)
+        text_append(answer, " The cause was not found.");
+    else if (cause->rank == RANK_SYMPTOM && *cause->function)
+        text_append(answer, " The gap is in %s; its cause was not found.",
+                    function_in_words(cause->function).text);
+    else if (*cause->function)
+        text_append(answer, " Look at %s.", function_in_words(cause->function).text);
+}
+
+static bool describe_failure(Case *c, char **answer)
+{
+    for (int id = 0; id < record_subject_count(c->record); id++) {
+        const char *failure = record_subject(c->record, id)->failure;
+        if (*failure) {
+            text_printf(answer, "%s has no result: %s.", case_name(c, id).text, failure);
+            return true;
+        }
+    }
+    return false;
+}
+
+void answer_for_commands(Case *c)
+{
+    char **answer = &c->report->answer;
+    g_autoptr(GPtrArray) contrasts = contrasts_of(c->report);
+    bool seeks_causes = case_aims_at(c, AIM_CAUSE);
+    const Comparison *comparison = contrasts->len > 0
+                                       ? comparison_behind(c->report, contrasts->pdata[0])
+                                       : most_notable(c->report);
+    int count = record_subject_count(c->record);
+    const Series *judged = count > 0 ? subject_judged(record_subject(c->record, 0)) : NULL;
+    if (contrasts->len > 1 && seeks_causes) {
+        summarise_contrasts(c, contrasts);
+    } else if (comparison) {
+        g_autofree char *words = comparison_in_words(c, comparison);
+        text_set(answer, words);
+        add_tail(c, comparison, answer);
+    } else if (describe_failure(c, answer)) {
+        return;
+    } else if (count == 1 && judged && judged->values.count > 0) {
+        describe_one(c, answer);
+    } else {
+        text_set(answer, "Too few runs finished for an answer.");
+        return;
+    }
+    text_append(answer, ".");
+    if (seeks_causes && contrasts->len > 0)
+        add_cause(c->report, contrasts, answer);
+    else if (seeks_causes)
+        add_trust(c->report, answer);
+}

@@ -1,0 +1,152 @@
+#include "diagnosis/answer.h"
+
+#include "questions/bases.h"
+
+#include "rules/show/comparison.h"
+#include <math.h>
+
+enum { BRIEF_ROWS = 10 };
+
+static int by_news(const void *a, const void *b)
+{
+    const Comparison *first = *(const Comparison *const *)a,
+                     *second = *(const Comparison *const *)b;
+    if (verdict_differs(first->verdict) != verdict_differs(second->verdict))
+        return verdict_differs(first->verdict) ? -1 : 1;
+    if (first->judged != second->judged)
+        return first->judged ? -1 : 1;
+    return order_of(comparison_size(second), comparison_size(first));
+}
+
+static Phrase typical_in_words(const Record *record, int subject, const char *metric)
+{
+    const Series *series = record_series(record, subject, metric);
+    series = series ? series : subject_judged(record_subject(record, subject));
+    return spell_quantity(series_typical(series), series->unit);
+}
+
+static void tabulate(Case *c, const GPtrArray *ranked, bool names_files)
+{
+    Evidence *table = evidence_add(c->report->evidence, EVIDENCE_TABLE, "%s", "");
+    table->brief_rows = BRIEF_ROWS;
+    evidence_row(table, "benchmark", "before", "after", "change", "", NULL);
+    FOR_EACH (const Comparison, comparison, ranked) {
+        const Subject *subject = record_subject(c->record, comparison->subject);
+        g_autofree char *name = g_strdup(subject->name);
+        if (!comparison->judged)
+            text_append(&name, " %s", comparison->metric);
+        if (names_files && !g_str_equal(subject->name, subject->source))
+            text_append(&name, " in %s", subject->source);
+        evidence_row(
+            table, name, typical_in_words(c->record, comparison->base, comparison->metric).text,
+            typical_in_words(c->record, comparison->subject, comparison->metric).text,
+            spell_change(comparison->ratio).text, verdict_names[comparison->verdict], NULL);
+    }
+}
+
+static void answer_for_several_files(Case *c)
+{
+    int verdicts[VERDICT_WORSE + 1] = {0}, count = 0, unbounded = 0,
+                                 subjects = record_subject_count(c->record);
+    int later_files = file_of(c->record, subjects - 1);
+    g_autoptr(GPtrArray) ranked = g_ptr_array_new();
+    FOR_EACH (Comparison, comparison, c->report->comparisons) {
+        verdicts[comparison->verdict] += comparison->judged;
+        count += comparison->judged;
+        unbounded += comparison->judged && isnan(comparison->low);
+        if (comparison->judged || verdict_differs(comparison->verdict))
+            g_ptr_array_add(ranked, comparison);
+    }
+    g_ptr_array_sort(ranked, by_news);
+    tabulate(c, ranked, later_files > 1);
+    evidence_add(c->report->evidence, EVIDENCE_NOTE,
+                 "These runs were not interleaved, so a machine that changed speed between the "
+                 "files would look the same.");
+    if (count * (later_files + 1) < subjects * later_files)
+        evidence_add(c->report->evidence, EVIDENCE_NOTE,
+                     "Benchmarks that are not in both files, or have no result, are not compared.");
+    indexes_clear(&c->report->listed);
+
+    char **answer = &c->report->answer;
+    g_autofree char *lead = comparison_in_words(c, ranked->pdata[0]);
+    if (unbounded == count)
+        text_set(answer, "One value for each benchmark cannot tell a change from noise; repeat "
+                         "each about ten times.");
+    else if (count == 1)
+        text_printf(answer, "%s.", lead);
+    else if (verdicts[VERDICT_WORSE] + verdicts[VERDICT_BETTER] == 0)
+        text_printf(answer, "None of %d benchmarks clearly changed; %d are the same to within %s.",
+                    count, verdicts[VERDICT_SAME], spell_share(c->record->margin).text);
+    else
+        text_printf(answer, "Of %d benchmarks, %d got worse and %d got better.", count,
+                    verdicts[VERDICT_WORSE], verdicts[VERDICT_BETTER]);
+}
+
+/* Those with findings come first, since only the first few may be shown. */
+static void list_odd_first(Report *report)
+{
+    enum { FEW = 12 };
+    size_t count = report->listed.count;
+    if (count <= FEW)
+        return;
+    g_autofree bool *is_listed = g_new0(bool, count);
+    indexes_clear(&report->listed);
+    FOR_EACH (const Finding, finding, report->findings) {
+        if (finding_is_found(finding) && finding->subject != NO_SUBJECT &&
+            !is_listed[finding->subject]) {
+            is_listed[finding->subject] = true;
+            indexes_add(&report->listed, finding->subject);
+        }
+    }
+    for (size_t id = 0; id < count; id++)
+        if (!is_listed[id])
+            indexes_add(&report->listed, (int)id);
+}
+
+static void answer_without_findings(Case *c)
+{
+    int count = record_subject_count(c->record);
+    size_t most_values = 0;
+    FOR_EACH (const Subject, subject, c->record->subjects)
+        if (subject_judged(subject))
+            most_values = MAX(most_values, subject_judged(subject)->values.count);
+    char **answer = &c->report->answer;
+    if (count == 2 && c->report->comparisons->len > 0 && are_alternatives(c->record, 0, 1)) {
+        g_autofree char *words = comparison_in_words(c, c->report->comparisons->pdata[0]);
+        text_printf(answer, "%s.", words);
+        return;
+    }
+    if (count == 1)
+        text_set(answer, "No fault shows in this result");
+    else
+        text_printf(answer, "No fault shows in these %d results", count);
+    text_append(answer, most_values < 3
+                            ? ", but without the single values there is little to check."
+                            : ", but figures cannot show what was really timed.");
+}
+
+void answer_for_files(Case *c)
+{
+    int count = record_subject_count(c->record), found = 0;
+    if (count > 0 && file_of(c->record, count - 1) > 0 && c->report->comparisons->len > 0) {
+        answer_for_several_files(c);
+        return;
+    }
+    if (count > 0 && file_of(c->record, count - 1) > 0)
+        evidence_add(c->report->evidence, EVIDENCE_NOTE,
+                     "The files have no benchmark in common, so nothing is compared.");
+    list_odd_first(c->report);
+    const Finding *lead = report_found(c->report, NULL);
+    FOR_EACH (const Finding, finding, c->report->findings)
+        found += finding_is_found(finding);
+    if (!lead) {
+        answer_without_findings(c);
+        return;
+    }
+    text_printf(&c->report->answer, "%s.", lead->headline);
+    if (g_str_has_prefix(lead->headline, "the "))
+        c->report->answer[0] = 'T';
+    if (found > 1)
+        text_append(&c->report->answer, " There %s %d more finding%s.", found == 2 ? "is" : "are",
+                    found - 1, plural(found - 1));
+}

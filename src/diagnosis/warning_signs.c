@@ -1,0 +1,39 @@
+#include "diagnosis/warning_signs.h"
+
+#include "base/spell.h"
+#include "model/observations/region.h"
+#include "stats/summary.h"
+
+#include <math.h>
+
+static const double SECONDS_A_CLOCK_READ = 25e-9;
+enum { PAGE = 4096 };
+
+static char *sign_in_span(const Span *span)
+{
+    double seconds = median(&span->seconds), cores = sum(&span->cpu) / sum(&span->seconds);
+    double reads = fmax(0, median(&span->clock_reads)) + (double)span->ordinals.count / 2;
+    if (span->is_processor_time && seconds > 0.002 && fabs(log(cores)) > log(1.3))
+        return g_strdup_printf("its timers read processor time, which is %s the elapsed time",
+                               spell_ratio(cores).text);
+    if (reads * SECONDS_A_CLOCK_READ > 0.1 * seconds)
+        return g_strdup("a tenth or more of it may be the cost of reading the clock");
+    if (quantile(&span->first_excess, 0.25) > 3)
+        return g_strdup_printf("its first repetition takes %s as long as the others, which may be "
+                               "given different data",
+                               spell_ratio(median(&span->first_excess)).text);
+    return NULL;
+}
+
+char *warning_sign(const Record *record, Measure measure)
+{
+    const Span *span =
+        region_span(record_find(record, &region_schema, measure.subject, ""), measure.metric);
+    char *sign = span ? sign_in_span(span) : NULL;
+    double faults = record_typical(record, measure.subject, "minor-faults");
+    if (!sign && measure.scope == SCOPE_FIGURE && faults > 4000 &&
+        faults * PAGE > 1.4 * record_typical(record, measure.subject, "memory") + 8e6)
+        return g_strdup("it touches more pages than it holds, so it may read memory that was "
+                        "never written");
+    return sign;
+}

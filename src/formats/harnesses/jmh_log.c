@@ -1,0 +1,169 @@
+/* What JMH prints: iterations, or failing those its final table. */
+#include "formats/figures.h"
+#include "formats/harnesses/jmh.h"
+#include "formats/pattern.h"
+#include "formats/tables/cells.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct {
+    Reading *reading;
+    char *name, *mode, *options;
+    GPtrArray *parameters;
+    int fork;
+    double lengths[2], clock; /* of a measured and a warm-up iteration; time in this fork */
+    bool in_warmup_fork, has_header, is_finished;
+    char *pending; /* an iteration's heading, when other output came before its score */
+} Log;
+
+static void read_parameters(Log *log, const char *list)
+{
+    g_autofree char *inside = g_strndup(list + (*list == '('), strlen(list) - MIN(2, strlen(list)));
+    g_auto(GStrv) pairs = g_regex_split_simple(", (?=\\w+ = )", inside, G_REGEX_RAW, 0);
+    for (char **pair = pairs; *pair; pair++) {
+        g_auto(GStrv) parts = g_strsplit(*pair, " = ", 2);
+        if (parts[0] && parts[1])
+            facts_set(log->parameters, parts[0], parts[1]);
+    }
+}
+
+static void read_setting(Log *log, const char *line)
+{
+    const char *value = NULL;
+    if ((value = text_after(line, "# Benchmark:"))) {
+        text_set(&log->name, value);
+        g_ptr_array_set_size(log->parameters, 0);
+        log->has_header = true;
+        log->is_finished = false;
+    } else if ((value = text_after(line, "# Benchmark mode:"))) {
+        text_set(&log->mode, value);
+    } else if ((value = text_after(line, "# VM options:"))) {
+        text_set(&log->options, value);
+    } else if ((value = text_after(line, "# Parameters:"))) {
+        read_parameters(log, value);
+    } else if (text_after(line, "# Fork:") || text_after(line, "# Warmup Fork:")) {
+        log->in_warmup_fork = !text_after(line, "# Fork:");
+        log->fork++;
+        log->clock = 0;
+    } else if ((value = strstr(line, " iterations, "))) {
+        PrintedFigure each;
+        log->lengths[text_after(line, "# Warmup:") != NULL] =
+            figure_find(value, DECIMAL_POINT, false, &each)
+                ? each.numeral.value * unit_parse(each.unit).scale
+                : 0;
+    }
+}
+
+static Subject *current_subject(Log *log)
+{
+    Subject *subject = jmh_subject(log->reading, log->name, log->mode, log->parameters);
+    if (subject->series->len == 0)
+        jmh_note_options(subject, log->options);
+    return subject;
+}
+
+/* A score too small for three decimals is printed as a power of ten, which reads as 0 here. */
+static bool read_score(Log *log, const char *heading, const char *text)
+{
+    g_auto(GStrv) iteration = pattern_match("^(# *Warmup )?Iteration +([0-9]+):", heading);
+    g_auto(GStrv) score = pattern_match(
+        "^ *(?:(" NUMBER ")|(?:≈|~=) \\S+)(?: +\\S*\\(99[.,]9%\\) +\\S+)? +(\\S*ops?\\b\\S*)$",
+        text);
+    Numeral numeral = {.resolution = 0.001};
+    if (!iteration || !score || (*score[1] && !numeral_ungrouped(score[1], &numeral)))
+        return false;
+    Series *series = log->in_warmup_fork ? NULL : jmh_series(current_subject(log), "", score[2]);
+    reading_add(log->reading, series,
+                (Sample){numeral.value, numeral.resolution, score[2], iteration[2],
+                         MAX(0, log->fork - 1), .is_warmup = *iteration[1]});
+    /* A file has no times of day, but its iterations last as long as its header says. */
+    const double start_up = 0.3;
+    log->clock += log->lengths[*iteration[1] != '\0'];
+    Numbers *arrivals = series && !log->reading->is_output
+                            ? (*iteration[1] ? &series->warmup_arrivals : &series->arrivals)
+                            : NULL;
+    while (arrivals && arrivals->count < (*iteration[1] ? series->warmup : series->values).count)
+        numbers_add(arrivals, log->clock > 0 ? start_up + log->clock : NAN);
+    return true;
+}
+
+static void read_line(Log *log, const char *line)
+{
+    bool is_iteration = text_after(line, "Iteration ") || text_after(line, "# Warmup Iteration ");
+    if (is_iteration && strchr(line, ':')) {
+        bool is_read = read_score(log, line, strchr(line, ':') + 1);
+        text_set(&log->pending, is_read ? "" : line);
+    } else if (*line == '#') {
+        read_setting(log, line);
+    } else if ((log->has_header && g_str_has_suffix(line, "<failure>")) ||
+               (*log->pending && read_score(log, log->pending, line))) {
+        text_set(&log->pending, "");
+    }
+    if (log->has_header &&
+        (g_str_has_suffix(line, "<failure>") || strstr(line, "<forked VM failed")))
+        text_printf(&current_subject(log)->failure, "JMH reports a failure at line %d",
+                    log->reading->line);
+    log->is_finished |= text_after(line, "Result") || text_after(line, "# Run complete");
+}
+
+static void read_table_row(Reading *reading, const GPtrArray *headings, const char *line)
+{
+    g_auto(GStrv) row =
+        pattern_match("^(\\S+) +(.*?) *\\b(thrpt|avgt|sample|ss) +(?:([0-9]+) +)?(" NUMBER
+                      "|≈ \\S+)(?: +\\S{1,3} +(" NUMBER "))? +(\\S+)$",
+                      line);
+    Numeral score = {.resolution = 0.001}, error = {.value = NAN};
+    if (!row || (g_ascii_isdigit(*row[5]) && !numeral_ungrouped(row[5], &score)))
+        return;
+    numeral_ungrouped(row[6], &error);
+    g_autoptr(GPtrArray) values =
+        cells_split(row[2], cells_find(headings, "Mode") == 2 ? '\n' : ANY_GAPS);
+    g_autoptr(GPtrArray) parameters = objects_new();
+    FOR_EACH (const char, value, values) {
+        const char *heading = cell_at(headings, (int)value_index + 1);
+        g_autofree char *name =
+            *heading == '(' ? g_strndup(heading + 1, strcspn(heading + 1, ")")) : NULL;
+        if (name && !g_str_equal(value, "N/A"))
+            facts_set(parameters, name, value);
+    }
+    Subject *subject = jmh_subject(reading, row[1], row[3], parameters);
+    Series *series = jmh_series(subject, row[1], row[7]);
+    jmh_state(subject, series, score.value, error.value, g_ascii_strtod(row[4], NULL));
+    if (series)
+        series->resolution = score.resolution;
+}
+
+static void read_table(Reading *reading)
+{
+    g_autoptr(GPtrArray) headings = NULL;
+    FOR_EACH_LINE (line, reading) {
+        if (text_after(line, "Benchmark ") && strstr(line, " Mode ") && strstr(line, " Score")) {
+            g_clear_pointer(&headings, g_ptr_array_unref);
+            headings = cells_split(line, ANY_GAPS);
+        } else if (headings) {
+            read_table_row(reading, headings, skip_blanks(line));
+        }
+    }
+}
+
+static bool read_jmh_log(Reading *reading, GError **error G_GNUC_UNUSED)
+{
+    Log log = {reading,      g_strdup(""),  g_strdup(""),
+               g_strdup(""), objects_new(), .pending = g_strdup("")};
+    FOR_EACH_LINE (line, reading)
+        read_line(&log, skip_blanks(line));
+    if (log.has_header && !log.is_finished && record_subject_count(reading->record) > 0)
+        reading_warn(reading, "the log ends before the last benchmark does");
+    if (record_subject_count(reading->record) == 0)
+        read_table(reading);
+    g_free(log.name);
+    g_free(log.mode);
+    g_free(log.options);
+    g_free(log.pending);
+    g_ptr_array_unref(log.parameters);
+    return true;
+}
+
+const Format format_jmh_log = {"JMH", TIER_TOOL, .is_printed = true, .is_suite = true,
+                               .read = read_jmh_log};

@@ -1,0 +1,86 @@
+#include "formats/pattern.h"
+#include "formats/profiles/perf_stat.h"
+
+#include <math.h>
+#include <string.h>
+
+static double percentage(const char *pattern, const char *line)
+{
+    g_auto(GStrv) match = pattern_match(pattern, line);
+    Numeral numeral;
+    return match && numeral_ungrouped(match[1], &numeral) ? numeral.value / 100 : NAN;
+}
+
+static double error_in(const char *line)
+{
+    return percentage("\\( *\\+- *(" NUMBER ")% *\\)", line);
+}
+
+/* Times have no grouping and always a decimal mark, so they tell what 3.188 means. */
+static bool read_seconds(Reading *reading, Subject *subject, const char *line)
+{
+    g_auto(GStrv) seconds =
+        pattern_match("^ *(" NUMBER ") +(?:\\+- +\\S+ +)?seconds (time elapsed|user|sys)", line);
+    g_auto(GStrv) run = pattern_match("^ *(" NUMBER ") \\([-+]" NUMBER "\\) #", line);
+    Counter counter = {"elapsed", "s", .error = seconds ? error_in(line) : NAN, .counted = NAN};
+    const char *number = seconds ? seconds[1] : (run ? run[1] : "");
+    if (!numeral_ungrouped(number, &counter.count))
+        return false;
+    reading->marks.commas += strchr(number, ',') ? 100 : 0;
+    reading->marks.points += strchr(number, '.') ? 100 : 0;
+    if (seconds && *seconds[2] != 't')
+        counter.event = *seconds[2] == 'u' ? "user" : "system";
+    perf_add_counter(reading, subject, &counter);
+    return true;
+}
+
+static void read_counter(Reading *reading, Subject *subject, const char *line)
+{
+    g_auto(GStrv) row =
+        pattern_match("^ *(" NUMBER "(?: [0-9]{3}[0-9.,]*)*) +(?:(msec|ns|Joules|MiB) "
+                      "+)?([A-Za-z][^ #]*)( \\(msec\\))? *(?:[#(\\[].*)?$",
+                      line);
+    if (!row)
+        return;
+    bool is_clock = *row[4] || (!*row[2] && strstr(row[3], "-clock"));
+    Counter counter = {row[3], is_clock ? "msec" : row[2], .error = error_in(line),
+                       .counted = percentage("[(\\[] *(" NUMBER ")%[)\\]]$", line)};
+    if (reading_number(reading, row[1], &counter.count))
+        perf_add_counter(reading, subject, &counter);
+}
+
+static bool read_perf_stat_text(Reading *reading, GError **error G_GNUC_UNUSED)
+{
+    Subject *subject = NULL;
+    FOR_EACH_LINE (line, reading) {
+        g_auto(GStrv) heading =
+            text_after(line, "Performance counter stats for ")
+                ? pattern_match("stats for '?(.*?)'?(?: \\(([0-9]+) runs\\))?:?$", line)
+                : NULL;
+        /* People often paste the counters without their heading. */
+        bool starts_bare =
+            !subject && !heading && strstr(line, " # ") &&
+            (strstr(line, "task-clock") || strstr(line, " GHz") || strstr(line, " per cycle"));
+        if (heading) {
+            /* Two builds are often measured under one name, so repeated runs are not merged. */
+            g_autofree char *key =
+                *heading[2] ? g_strdup_printf("%d", reading->line) : g_strdup(heading[1]);
+            subject = reading_subject(reading, key, heading[1]);
+            reading_note_command(subject, heading[1]);
+            if (*heading[2])
+                facts_set(subject->facts, FACT_REPEATS, heading[2]);
+        } else if (starts_bare) {
+            g_autofree char *name =
+                g_strdup_printf("block %d", record_subject_count(reading->record) + 1);
+            subject = reading_subject(reading, name, name);
+        }
+        if (subject && g_ascii_isdigit(*skip_blanks(line)) && !read_seconds(reading, subject, line))
+            read_counter(reading, subject, line);
+        if (subject && !facts_get(subject->facts, FACT_COMMAND) && strstr(line, "time elapsed"))
+            subject = NULL;
+    }
+    perf_finish(reading);
+    return true;
+}
+
+const Format format_perf_stat_text = {"perf stat", TIER_TOOL, .read = read_perf_stat_text};

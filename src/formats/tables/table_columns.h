@@ -1,0 +1,11 @@
+/* What each column of a table holds, from its heading and its cells. */
+#pragma once
+
+#include "formats/tables/table_shape.h"
+
+/* Of TableColumn. `headings` may be NULL, and `rows` are lists of cells. */
+GArray *table_columns_of(const GPtrArray *headings, const GPtrArray *rows, guint width,
+                         bool has_every_row);
+
+/* Whether the first column merely counts the rows. */
+bool table_rows_are_numbered(const GPtrArray *rows);

@@ -1,0 +1,219 @@
+#include "formats/tables/table_shape.h"
+
+#include "formats/labels.h"
+#include "formats/tables/cells.h"
+#include "formats/tables/table_columns.h"
+
+#include <string.h>
+
+enum { LINES_EXAMINED = 400 };
+
+bool cell_figure(const char *cell, Decimal decimal, PrintedFigure *figure)
+{
+    cell += strspn(cell, "*");
+    *figure = (PrintedFigure){.start = cell};
+    if (numeral_scan_spaced(cell, decimal, &figure->numeral) &&
+        (!cell[figure->numeral.length] || text_after(cell + figure->numeral.length, "±")) &&
+        !strpbrk(cell, "smn"))
+        return true;
+    return figure_at(cell, decimal, true, figure) &&
+           (!figure->end[strspn(figure->end, "*")] || text_after(figure->end, "±"));
+}
+
+bool cell_is_blank(const char *cell)
+{
+    static const char *const blanks[] = {"na", "n/a", "nan", "null", "none", "#n/a", "?", "–", "—"};
+    for (size_t i = 0; i < G_N_ELEMENTS(blanks); i++)
+        if (g_ascii_strcasecmp(cell, blanks[i]) == 0)
+            return true;
+    return !cell[strspn(cell, "-:=+ ")];
+}
+
+/* How many cells are numbers, and how many are neither that nor blank. */
+static guint count_numbers(const GPtrArray *cells, guint *words, bool *has_units)
+{
+    guint numbers = 0;
+    *words = 0;
+    FOR_EACH (const char, cell, cells) {
+        PrintedFigure figure;
+        bool is_number = cell_figure(cell, DECIMAL_UNKNOWN, &figure);
+        numbers += is_number;
+        *words += !is_number && !cell_is_blank(cell);
+        *has_units |=
+            is_number ? *figure.unit != '\0' : unit_parse(cell).dimension != DIMENSION_OTHER;
+    }
+    return numbers;
+}
+
+typedef struct {
+    char separator;
+    GPtrArray *headings; /* NULL if there are none */
+    GPtrArray *rows;     /* of cells; the first few */
+    guint first_row, width;
+    const char *heading;
+    bool has_units;
+} Candidate;
+
+static void candidate_clear(Candidate *candidate)
+{
+    g_clear_pointer(&candidate->headings, g_ptr_array_unref);
+    g_clear_pointer(&candidate->rows, g_ptr_array_unref);
+}
+
+/* The most usual number of cells among the lines that hold a number. */
+static guint usual_width(const GPtrArray *lines, char separator)
+{
+    guint rows[65] = {0}, best = 0;
+    for (guint i = 0; i < MIN(lines->len, LINES_EXAMINED); i++) {
+        g_autoptr(GPtrArray) cells = cells_split(lines->pdata[i], separator);
+        guint words = 0, width = MIN(cells->len, G_N_ELEMENTS(rows) - 1);
+        bool has_units = false;
+        if (width >= 2 && count_numbers(cells, &words, &has_units) > 0 &&
+            ++rows[width] >= rows[best])
+            best = width;
+    }
+    return best;
+}
+
+/* A line with no number, under the headings: a row whose figures are missing, or a later heading?
+ */
+static bool lacks_its_figures(const GPtrArray *lines, guint place, const GPtrArray *cells,
+                              char separator)
+{
+    if (cell_is_blank(cell_at(cells, 0)))
+        return false;
+    if (tag_kind_of(cell_at(cells, 0)) == TAG_VERSION ||
+        (cells->len > 1 && cell_is_blank(cell_at(cells, (int)cells->len - 1))))
+        return true;
+    for (guint i = place + 1; i < MIN(lines->len, place + LINES_EXAMINED / 10); i++) {
+        g_autoptr(GPtrArray) later = cells_split(lines->pdata[i], separator);
+        guint words = 0;
+        bool has_units = false;
+        if (g_str_equal(cell_at(later, 0), cell_at(cells, 0)) &&
+            count_numbers(later, &words, &has_units) > 0)
+            return true;
+    }
+    return false;
+}
+
+/* Moves a row that holds only units into the headings above it. */
+static bool take_units(GPtrArray *headings, const GPtrArray *cells)
+{
+    g_autoptr(GPtrArray) units = texts_new();
+    guint found = 0;
+    FOR_EACH (const char, cell, cells) {
+        cell += strspn(cell, "([");
+        texts_add(units, "%.*s", (int)strcspn(cell, ")]"), cell);
+        const char *unit = units->pdata[cell_index];
+        if (cell_is_blank(unit))
+            continue;
+        if (unit_parse(unit).dimension == DIMENSION_OTHER || g_ascii_strcasecmp(unit, "min") == 0)
+            return false;
+        found++;
+    }
+    for (guint i = 0; i < MIN(headings->len, units->len); i++)
+        if (!cell_is_blank(units->pdata[i]))
+            text_append((char **)&headings->pdata[i], " (%s)", (const char *)units->pdata[i]);
+    return found > 0;
+}
+
+static Candidate candidate_for(const GPtrArray *lines, char separator)
+{
+    Candidate candidate = {
+        separator, .rows = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
+        .width = usual_width(lines, separator)};
+    for (guint i = 0; candidate.width > 0 && i < MIN(lines->len, LINES_EXAMINED); i++) {
+        g_autoptr(GPtrArray) cells = cells_split(lines->pdata[i], separator);
+        guint words = 0;
+        bool has_units = false;
+        guint numbers = count_numbers(cells, &words, &has_units);
+        if (numbers > 0 &&
+            (cells->len >= candidate.width ||
+             (candidate.headings && cells_make_row(cells, lines->pdata[i], separator)))) {
+            candidate.first_row = candidate.rows->len == 0 ? i : candidate.first_row;
+            candidate.has_units |= has_units;
+            candidate.width =
+                MAX(candidate.width, candidate.headings ? candidate.headings->len : 0);
+            g_ptr_array_add(candidate.rows, g_steal_pointer(&cells));
+        } else if (numbers == 0 && candidate.headings && candidate.rows->len == 0 &&
+                   take_units(candidate.headings, cells)) {
+            continue;
+        } else if (numbers == 0 && candidate.headings &&
+                   lacks_its_figures(lines, i, cells, separator)) {
+            candidate.first_row = candidate.rows->len == 0 ? i : candidate.first_row;
+            g_ptr_array_add(candidate.rows, g_steal_pointer(&cells));
+        } else if (numbers == 0 && words > 0 && cells->len >= candidate.width &&
+                   candidate.rows->len == 0 &&
+                   (separator != ANY_GAPS || cells->len == candidate.width)) {
+            g_clear_pointer(&candidate.headings, g_ptr_array_unref);
+            candidate.headings = g_steal_pointer(&cells);
+            candidate.heading = lines->pdata[i];
+        }
+    }
+    return candidate;
+}
+
+static bool is_table(const Candidate *candidate, const Reading *reading)
+{
+    if (candidate->headings)
+        return candidate->rows->len >= 1;
+    /* Without headings, figures with units are free lines; and 1,5 is one number. */
+    bool is_decimal = candidate->separator == ',' && candidate->width == 2;
+    FOR_EACH (const GPtrArray, row, candidate->rows)
+        is_decimal &= !strchr(cell_at(row, 1), '.') && g_ascii_isdigit(*cell_at(row, 0));
+    if (is_decimal &&
+        (reading->decimal == DECIMAL_COMMA || !table_rows_are_numbered(candidate->rows)))
+        return false;
+    guint lone_numbers = 0;
+    for (guint i = 0; i < MIN(reading->lines->len, LINES_EXAMINED); i++) {
+        PrintedFigure figure;
+        lone_numbers +=
+            cell_figure(skip_blanks(reading->lines->pdata[i]), DECIMAL_UNKNOWN, &figure);
+    }
+    return candidate->rows->len >= 2 && !candidate->has_units &&
+           (is_decimal || lone_numbers < candidate->rows->len / 2);
+}
+
+static guint last_row_of(const GPtrArray *lines, const Candidate *candidate)
+{
+    for (guint i = lines->len; i-- > candidate->first_row;) {
+        g_autoptr(GPtrArray) cells = cells_split(lines->pdata[i], candidate->separator);
+        guint words = 0;
+        bool has_units = false;
+        if (cells_make_row(cells, lines->pdata[i], candidate->separator) &&
+            count_numbers(cells, &words, &has_units) > 0)
+            return i;
+    }
+    return candidate->first_row;
+}
+
+TableShape table_shape_find(const Reading *reading, const char *separators)
+{
+    Candidate best = {0};
+    for (; *separators; separators++) {
+        Candidate candidate = candidate_for(reading->lines, *separators);
+        bool is_better =
+            !best.rows ||
+            (candidate.headings && !best.headings && 2 * candidate.rows->len >= best.rows->len) ||
+            (candidate.rows->len > best.rows->len && (candidate.headings || !best.headings));
+        if (is_better && is_table(&candidate, reading)) {
+            candidate_clear(&best);
+            best = candidate;
+        } else {
+            candidate_clear(&candidate);
+        }
+    }
+    TableShape shape = {best.separator, best.first_row, 0, best.heading, NULL};
+    if (best.rows) {
+        shape.last_row = last_row_of(reading->lines, &best);
+        shape.columns = table_columns_of(best.headings, best.rows, MIN(best.width, MOST_COLUMNS),
+                                         shape.last_row < LINES_EXAMINED);
+    }
+    candidate_clear(&best);
+    return shape;
+}
+
+void table_shape_clear(TableShape *shape)
+{
+    g_clear_pointer(&shape->columns, g_array_unref);
+}

@@ -1,0 +1,106 @@
+#include "probes/knobs/knob.h"
+
+#include "inquiry/enter.h"
+#include "preload/knobs.h"
+#include "probes/run/preloading.h"
+
+#include <unistd.h>
+
+#define ROW(name) extern const Knob knob_##name;
+#include "knob_table.h"
+#undef ROW
+
+static const Knob *knob_named(const char *name)
+{
+    static const Knob none = {.name = ""};
+    static const Knob *const knobs[] = {
+#define ROW(name) &knob_##name,
+#include "knob_table.h"
+#undef ROW
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(knobs); i++)
+        if (g_str_equal(knobs[i]->name, name))
+            return knobs[i];
+    g_assert(!*name);
+    return &none;
+}
+
+ProbeSetup probe_setup_new(void)
+{
+    GPtrArray *variables = texts_new();
+    return (ProbeSetup){{.variables = variables}, variables, NULL};
+}
+
+void probe_setup_extend_variable(ProbeSetup *setup, const Program *program, const char *name,
+                                 const char *joint, const char *value)
+{
+    const char *old = program_variable(program, name);
+    texts_add(setup->variables, "%s=%s%s%s", name, old, *old ? joint : "", value);
+}
+
+void print_lines_at_once(ProbeSetup *setup)
+{
+    texts_add(setup->variables, LINES_VARIABLE "=1");
+    texts_add(setup->variables, "PYTHONUNBUFFERED=1");
+    setup->variant.preloads = true;
+}
+
+void probe_setup_clear(ProbeSetup *setup)
+{
+    g_ptr_array_unref(setup->variables);
+    g_free(setup->executable);
+}
+
+bool knob_turn(Workbench *bench, const Record *record, const Arm *arm, ProbeSetup *setup,
+               GError **error)
+{
+    const Knob *knob = knob_named(arm->knob);
+    return !knob->turn || knob->turn(bench, record, arm, setup, error);
+}
+
+bool knob_run(Lab *lab, const Record *record, const Arm *arm, Run *run, GError **error)
+{
+    Workbench *bench = workbench_of(lab);
+    const Knob *knob = knob_named(arm->knob);
+    g_auto(ProbeSetup) setup = probe_setup_new();
+    g_autofree char *done = workbench_scratch_path(bench, "turned", error);
+    if (!done || !knob_turn(bench, record, arm, &setup, error))
+        return false;
+    unlink(done);
+    texts_add(setup.variables, DONE_VARIABLE "=%s", done);
+    setup.variant.timeout = 5 + 100 * record_typical(record, arm->subject, "wall");
+    if (!workbench_run(bench, arm->subject, &setup.variant, run, error))
+        return false;
+    if (!run_ended_as_usual(record, arm->subject, run))
+        return FAIL(error, "in the %s experiment the command %s", arm->knob, run_ending(run).text);
+    if (setup.variant.preloads && knob->if_not_turned && access(done, F_OK) != 0) {
+        Barrier barrier = barrier_of_program(workbench_program(bench, arm->subject));
+        return barrier == BARRIER_NONE
+                   ? FAIL(error, "%s", knob->if_not_turned)
+                   : FAIL(error, "the program is %s", barrier_in_words(barrier));
+    }
+    return knob->changes_output || output_is_usual(record, arm->subject, run) ||
+           FAIL(error, "in the %s experiment the command printed something else", arm->knob);
+}
+
+Indexes knob_values(const char *name)
+{
+    const Knob *knob = knob_named(name);
+    Indexes values = {0};
+    for (int value; knob->value && (value = knob->value((int)values.count)) >= 0;)
+        indexes_add(&values, value);
+    return values;
+}
+
+int spread_evenly(int nth, int count)
+{
+    int value = 0;
+    for (int step = count / 2; step > 0; step /= 2, nth /= 2)
+        value += nth % 2 * step;
+    return value;
+}
+
+int page_offset(int nth)
+{
+    return nth < 32 ? nth * (256 + 16) % 4096 : -1;
+}

@@ -1,0 +1,91 @@
+/* The real Lab: runs the programs, with their hooks, through the launcher. */
+#pragma once
+
+#include "binary/image.h"
+#include "probes/host/host.h"
+#include "probes/run/endings.h"
+#include "probes/run/launcher.h"
+#include "probes/run/program.h"
+#include "probes/sample/jit_names.h"
+
+#define LOOPS_PLACEHOLDER "{loops}"
+
+typedef struct {
+    Lab lab; /* first, so that a probe can turn its Lab back into this */
+
+    /* The caller may set these before the first run. */
+    const char *shell;   /* for hooks, as for program_add */
+    const char *sampler; /* "auto", "perf" or "timer" */
+    double timeout;      /* for each run; 0 for none */
+    long loops;          /* in place of {loops} in the commands; 0 leaves that as it is */
+    const char *build;   /* the command that builds the programs, or NULL */
+
+    GPtrArray *programs; /* one for each subject */
+    Launcher *launcher, *hook_launcher;
+    const Program *staged; /* whose setup is in force */
+    CounterSet counters;   /* for timed runs */
+    Endings *endings;
+    GRecMutex in_use; /* held while something runs, or is tidied */
+    HostWatch *host;
+    Images *images;
+    char *scratch;
+    GData *kept; /* what probes and knobs have worked out, by name */
+} Workbench;
+
+/* How a probe's run differs from a timed one. All of it is optional. */
+typedef struct {
+    const GPtrArray *wrapper;   /* words to put in front */
+    const GPtrArray *variables; /* "NAME=VALUE" */
+    const char *executable;     /* to run in place of the program's own, under the same name */
+    bool preloads;              /* load the preload library */
+    bool fixed_addresses;
+    double timeout;
+    const Watcher *watcher;
+    const Program *program;                             /* in place of the subject's */
+    long loops;                                         /* in place of the workbench's */
+    const char *output;                                 /* in place of the program's own */
+    void (*just_before)(void *data);                    /* after any --prepare command */
+    JitNames *jit;                                      /* to name generated code in a profile */
+    void (*after_sampling)(void *data, const Run *run); /* each run that joins a profile */
+    void *data;
+} RunVariant;
+
+Workbench *workbench_new(GPtrArray *programs, GError **error);
+/* Another with the same settings, for another thread. NULL if it cannot be made. */
+Workbench *workbench_beside(Workbench *bench);
+/* Kills whatever is still running, and removes the scratch folder. */
+void workbench_free(Workbench *bench);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workbench, workbench_free)
+
+static inline Workbench *workbench_of(Lab *lab)
+{
+    return (Workbench *)lab;
+}
+
+const Program *workbench_program(const Workbench *bench, int subject) NEVER_NULL;
+/* A run during which we were stopped is made again. If it has left a trace that a second run would
+ * add to, it fails instead. */
+bool workbench_run(Workbench *bench, int subject, const RunVariant *variant, Run *run,
+                   GError **error);
+/* The Lab's `run` and `run_arm`. */
+bool workbench_run_timed(Lab *lab, int subject, const char *iteration, Run *run, GError **error);
+bool workbench_run_arm(Lab *lab, const Record *record, const Arm *arm, Run *run, GError **error);
+/* Whether the run ended as the subject's timed runs did. */
+bool run_ended_as_usual(const Record *record, int subject, const Run *run);
+/* Runs a shell command that the option `kind` gave, in the program's folder. */
+bool workbench_hook(Workbench *bench, const Program *program, const char *kind, const char *text,
+                    const char *iteration, GError **error);
+/* Makes a plain run where a probe's run was the last and went wrong, then runs the cleanup that is
+ * due. */
+bool workbench_tidy(Workbench *bench, GError **error);
+
+/* For another thread, when the one that owns the workbench does not heed an interrupt. Abandoning
+ * fails if it is in use; otherwise it cleans up, frees nothing, and lets nothing run again. */
+bool workbench_is_in_use(Workbench *bench);
+bool workbench_abandon(Workbench *bench);
+
+/* A path in a folder that lasts as long as the workbench. */
+char *workbench_scratch_path(Workbench *bench, const char *name, GError **error);
+
+/* Adds the variables that make Python and Perl hash alike in every run. */
+void hash_seeds_fix(GPtrArray *variables, int seed);

@@ -1,0 +1,188 @@
+#include "probes/sample/profile_builder.h"
+
+#include "base/function_name.h"
+#include "launcher/clock.h"
+#include "probes/run/interrupt.h"
+
+#include <inttypes.h>
+
+struct ProfileBuilder {
+    Profile *profile;
+    GHashTable *functions; /* "name host image" to its index */
+    GHashTable *frames;    /* "caller function line" to its index */
+    GHashTable *steps;     /* "caller address path" to the innermost frame there */
+};
+
+ProfileBuilder *profile_builder_new(Profile *profile)
+{
+    ProfileBuilder *builder = g_new(ProfileBuilder, 1);
+    builder->profile = profile;
+    builder->functions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    builder->frames = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    builder->steps = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return builder;
+}
+
+void profile_builder_free(ProfileBuilder *builder)
+{
+    g_hash_table_unref(builder->functions);
+    g_hash_table_unref(builder->frames);
+    g_hash_table_unref(builder->steps);
+    g_free(builder);
+}
+
+/* Sets `index` to the key's, or gives the key that index if it is new. */
+static bool is_new(GHashTable *table, const char *key, int *index)
+{
+    void *known = NULL;
+    if (!g_hash_table_lookup_extended(table, key, NULL, &known))
+        return g_hash_table_insert(table, g_strdup(key), GINT_TO_POINTER(*index));
+    *index = GPOINTER_TO_INT(known);
+    return false;
+}
+
+typedef struct {
+    const char *name, *host, *image, *file;
+    CodeKind kind;
+    uint64_t address;
+    int line;
+} Sighting;
+
+static int enter(ProfileBuilder *builder, int caller, Sighting seen)
+{
+    Profile *profile = builder->profile;
+    g_autofree char *key = g_strjoin("\n", seen.name, seen.host, seen.image, NULL);
+    int index = (int)profile->functions->len;
+    if (is_new(builder->functions, key, &index)) {
+        Function *function = objects_add(profile->functions, &function_schema);
+        text_set(&function->name, seen.name);
+        text_set(&function->host, seen.host);
+        text_set(&function->image, seen.image);
+        text_set(&function->file, seen.file);
+        function->kind = seen.kind;
+        function->address = (double)seen.address;
+    }
+    text_printf(&key, "%d %d %d", caller, index, seen.line);
+    int frame = (int)profile->frame_callers.count;
+    if (is_new(builder->frames, key, &frame)) {
+        indexes_add(&profile->frame_callers, caller);
+        indexes_add(&profile->frame_functions, index);
+        indexes_add(&profile->frame_lines, seen.line);
+    }
+    return frame;
+}
+
+static int enter_image(ProfileBuilder *builder, int caller, const Place *place)
+{
+    /* Code with neither symbol nor unwind entry is lumped by the page. */
+    Symbol page = {place->address & ~0xfffUL, 0, NULL};
+    const Symbol *symbol = symbols_at(image_symbols(place->image), place->address);
+    symbol = symbol ? symbol : &page;
+    g_autofree char *holder = image_name_of(place->image, symbol);
+    g_autoptr(GArray) frames =
+        debug_info_frames(image_debug_info(place->image), symbol->address, place->address);
+    for (guint i = 0; i < frames->len; i++) {
+        const SourceFrame *frame = &g_array_index(frames, SourceFrame, i);
+        g_autofree char *inlined = frame->raw_name ? name_for_people(frame->raw_name) : NULL;
+        /* GCC describes a function's split-off part as the function inlined into itself. */
+        if (i == 1 && g_strcmp0(inlined, holder) == 0) {
+            caller = builder->profile->frame_callers.at[caller];
+            g_clear_pointer(&inlined, g_free);
+        }
+        caller =
+            enter(builder, caller,
+                  (Sighting){inlined ? inlined : holder, inlined ? holder : "", place->path,
+                             frame->file, symbol->raw_name || inlined ? CODE_NAMED : CODE_UNNAMED,
+                             symbol->address, frame->line});
+    }
+    return caller;
+}
+
+static int enter_place(ProfileBuilder *builder, int caller, const Place *place)
+{
+    if (place->image)
+        return enter_image(builder, caller, place);
+    if (place->name)
+        return enter(builder, caller, (Sighting){place->name, "", "", .kind = CODE_GENERATED});
+    if (place->path && !*place->path) {
+        bool continues = caller != NO_CALLER &&
+                         profile_function_of(builder->profile, caller)->kind == CODE_GENERATED;
+        return continues ? caller
+                         : enter(builder, caller,
+                                 (Sighting){GENERATED_FUNCTION, "", "", .kind = CODE_GENERATED});
+    }
+    g_autofree char *name =
+        g_strdup_printf("[%s]", place->path ? path_tail(place->path) : "unknown");
+    return enter(builder, caller,
+                 (Sighting){name, "", place->path ? place->path : "", .kind = CODE_UNNAMED});
+}
+
+/* Returns the innermost frame. */
+static int enter_stack(ProfileBuilder *builder, const Stack *stack)
+{
+    int frame = NO_CALLER;
+    for (guint i = stack->places->len; i-- > 0 && interrupt_check(NULL);) {
+        const Place *place = &g_array_index(stack->places, Place, i);
+        g_autofree char *key =
+            g_strdup_printf("%d %" PRIx64 " %p %s", frame, place->address,
+                            (const void *)place->path, place->name ? place->name : "");
+        void *known = NULL;
+        if (!g_hash_table_lookup_extended(builder->steps, key, NULL, &known)) {
+            known = GINT_TO_POINTER(enter_place(builder, frame, place));
+            g_hash_table_insert(builder->steps, g_steal_pointer(&key), known);
+        }
+        frame = GPOINTER_TO_INT(known);
+    }
+    if (stack->in_kernel)
+        frame = enter(builder, frame, (Sighting){KERNEL_FUNCTION, "", "", .kind = CODE_KERNEL});
+    return frame;
+}
+
+static void add_sample(Profile *profile, const Stack *stack, int frame)
+{
+    const GArray *places = stack->places;
+    indexes_add(&profile->sample_frames, frame);
+    indexes_add(&profile->sample_runs, profile->runs);
+    numbers_add(&profile->sample_times, stack->time);
+    numbers_add(&profile->sample_addresses,
+                places->len > 0 ? (double)g_array_index(places, Place, 0).address : 0);
+}
+
+/* Any first few of these are spread evenly over [0, 2^bits). */
+static guint bits_reversed(guint number, guint bits)
+{
+    guint reversed = 0;
+    for (guint bit = 0; bit < bits; bit++)
+        reversed = reversed << 1 | (number >> bit & 1);
+    return reversed;
+}
+
+bool profile_builder_add(ProfileBuilder *builder, const GArray *stacks, double deadline,
+                         GError **error)
+{
+    g_auto(Indexes) frames = {0};
+    while (frames.count < stacks->len)
+        indexes_add(&frames, NO_CALLER);
+    guint bits = g_bit_storage(stacks->len), named = 0;
+    for (guint turn = 0; named < stacks->len && (named == 0 || monotonic_seconds() < deadline);
+         turn++) {
+        guint i = bits_reversed(turn, bits);
+        if (i >= frames.count)
+            continue;
+        frames.at[i] = enter_stack(builder, &g_array_index(stacks, Stack, i));
+        named++;
+        if (!interrupt_check(error))
+            return false;
+    }
+    builder->profile->skipped_samples += (int)(stacks->len - named);
+    for (guint i = 0; i < frames.count; i++)
+        if (frames.at[i] != NO_CALLER)
+            add_sample(builder->profile, &g_array_index(stacks, Stack, i), frames.at[i]);
+    return true;
+}
+
+void profile_builder_note_image(ProfileBuilder *builder, const char *path)
+{
+    if (*path && !texts_contain(builder->profile->images, path))
+        texts_add(builder->profile->images, "%s", path);
+}

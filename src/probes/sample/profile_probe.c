@@ -1,0 +1,44 @@
+#include "probes/knobs/knob.h"
+#include "probes/sample/jit_options.h"
+#include "probes/sample/sampling.h"
+
+#include "analysis/scope.h"
+#include "model/observations/runs.h"
+#include <math.h>
+
+static const double LONGEST_SECONDS = 2.5;
+
+static bool observe(Lab *lab, Record *record, int subject, const char *key, double seconds,
+                    GError **error)
+{
+    Workbench *bench = workbench_of(lab);
+    g_autofree char *folder = workbench_scratch_path(bench, ".", error);
+    if (!folder)
+        return false;
+    g_auto(ProbeSetup) setup = probe_setup_new();
+    g_autoptr(JitNames) jit = setup.variant.jit = jit_names_new(folder);
+    jit_options_add(workbench_program(bench, subject), folder, setup.variables);
+    const Series *judged = subject_judged(record_subject(record, subject));
+    if (record_subject(record, subject)->iterations->len > 0 ||
+        (judged && !is_only_figure(record, measure_of(record, subject, judged->metric))))
+        print_lines_at_once(&setup);
+    SamplingTime time = {CLAMP(seconds / 5, 0.3, LONGEST_SECONDS),
+                         CLAMP(seconds / 3, 0.6, LONGEST_SECONDS)};
+    Profile *profile = sample_subject_for(bench, record, subject, &setup.variant, time, error);
+    if (!profile)
+        return false;
+    warn_of_missing_samples(record, subject, profile);
+    record_keep(record, profile, subject, key);
+    Timeline *timeline = jit_names_take_timeline(jit);
+    if (timeline)
+        record_keep(record, timeline, subject, "");
+    return true;
+}
+
+static double cost(const Record *record, int subject, const char *key G_GNUC_UNUSED)
+{
+    return fmax(0.3, run_seconds(record, subject));
+}
+
+const Probe probe_profile = {&profile_schema, "sampling call stacks", .essential = true,
+                             .sequel = 30,    .cost = cost,           .observe = observe};

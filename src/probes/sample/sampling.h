@@ -1,0 +1,21 @@
+/* Profiles a subject, by whichever sampler the machine allows. */
+#pragma once
+
+#include "model/observations/profile.h"
+#include "probes/run/workbench.h"
+
+/* Samples runs with that variant until there are enough samples, or another would not end within
+ * `seconds`. Hooks, unwinding and naming all count. There is always at least one run. */
+Profile *sample_subject(Workbench *bench, const Record *record, int subject,
+                        const RunVariant *variant, double seconds, GError **error);
+
+typedef struct {
+    double wanted;
+    double at_most; /* while the profile is too thin to use */
+} SamplingTime;
+
+Profile *sample_subject_for(Workbench *bench, const Record *record, int subject,
+                            const RunVariant *variant, SamplingTime time, GError **error);
+
+/* Adds a warning if the profile lacks enough of its samples to matter. */
+void warn_of_missing_samples(Record *record, int subject, const Profile *profile);

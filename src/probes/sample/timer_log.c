@@ -1,0 +1,207 @@
+#include "probes/sample/timer_log.h"
+
+#include "base/units.h"
+#include "inquiry/figures.h"
+#include "inquiry/intervals.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <math.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { MOST_STRANDS = 32, MOST_SITES = 64, MOST_FIGURES = 256 };
+
+TimerLog *timer_log_open(Workbench *bench, ProbeSetup *setup, GError **error)
+{
+    g_autofree char *path = workbench_scratch_path(bench, "timers", error);
+    if (!path)
+        return NULL;
+    int file = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    bool has_room = file >= 0 && posix_fallocate(file, 0, sizeof(TimerLog)) == 0;
+    TimerLog *log = has_room ? mmap(NULL, sizeof *log, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+                             : MAP_FAILED;
+    if (log == MAP_FAILED)
+        error_set(error, ERROR_FAILED, "cannot write %s: %s", path, g_strerror(errno));
+    close(file);
+    texts_add(setup->variables, TIMERS_VARIABLE "=%s", path);
+    setup->variant.preloads = true;
+    return log == MAP_FAILED ? NULL : log;
+}
+
+void timer_log_close(TimerLog *log)
+{
+    munmap(log, sizeof *log);
+}
+
+void timer_log_empty(TimerLog *log)
+{
+    memset(log->traces, 0, sizeof log->traces);
+    log->count = log->trace_count = 0;
+}
+
+static int by_value(const void *a, const void *b)
+{
+    const TimerCall *first = a, *second = b;
+    return (first->value > second->value) - (first->value < second->value);
+}
+
+/* The last of the calls that were only counted, as if it had been noted too. */
+static TimerCall last_repeat(TimerCall call)
+{
+    double later = (double)(call.last_value - call.value) * 1e-9;
+    call.value = call.last_value;
+    call.ordinal += call.repeats;
+    call.entered += later;
+    call.left += later;
+    call.since_mark += later;
+    return call;
+}
+
+/* Arrays of TimerCall, one for each thread and clock. */
+static GPtrArray *strands_of(const TimerLog *log)
+{
+    GPtrArray *strands = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    for (int i = 0; i < MIN(log->count, MOST_TIMER_CALLS); i++) {
+        TimerCall call = log->calls[i], last = last_repeat(call);
+        GArray *own = NULL;
+        FOR_EACH (GArray, strand, strands) {
+            const TimerCall *first = (const TimerCall *)strand->data;
+            own = first->thread == call.thread && first->clock == call.clock ? strand : own;
+        }
+        if (call.left == 0 || (!own && strands->len == MOST_STRANDS))
+            continue;
+        if (!own)
+            g_ptr_array_add(strands, own = g_array_new(false, false, sizeof(TimerCall)));
+        g_array_append_val(own, call);
+        if (call.repeats > 0)
+            g_array_append_val(own, last);
+    }
+    FOR_EACH (GArray, strand, strands)
+        g_array_sort(strand, by_value);
+    return strands;
+}
+
+/* Only the calls of sites with at most that many. */
+static GArray *without_busy_sites(const GArray *strand, double most)
+{
+    const TimerCall *calls = (const TimerCall *)strand->data;
+    double counts[MOST_SITES] = {0};
+    for (guint i = 0; i < strand->len; i++)
+        counts[(unsigned)calls[i].site % MOST_SITES] += calls[i].repeats > 0 ? MOST_TIMER_CALLS : 1;
+    GArray *kept = g_array_new(false, false, sizeof(TimerCall));
+    for (guint i = 0; i < strand->len; i++)
+        if (counts[(unsigned)calls[i].site % MOST_SITES] <= most)
+            g_array_append_val(kept, calls[i]);
+    return kept;
+}
+
+static double length_of(const TimerCall *opening)
+{
+    return (double)(opening[1].value - opening[0].value) * 1e-9;
+}
+
+static double total_length(const GArray *calls)
+{
+    double seconds = 0;
+    for (guint i = 0; i < calls->len; i += 2)
+        seconds += length_of(&g_array_index(calls, TimerCall, i));
+    return seconds;
+}
+
+/* The first match stands. Among guesses, the longest does. */
+static void offer(FigureTimers *timers, const Intervals *intervals, const GArray *strand)
+{
+    g_autoptr(GArray) calls = g_array_new(false, false, sizeof(TimerCall));
+    for (size_t i = 0; i < intervals->calls.count; i++)
+        g_array_append_val(calls, g_array_index(strand, TimerCall, intervals->calls.at[i]));
+    if (timers->is_matched || calls->len == 0)
+        return;
+    bool is_rival = timers->calls && g_array_index(timers->calls, TimerCall, 0).thread !=
+                                         g_array_index(calls, TimerCall, 0).thread;
+    timers->has_rivals |= is_rival;
+    if (timers->calls && !intervals->is_matched &&
+        total_length(calls) <= 1.5 * total_length(timers->calls))
+        return;
+    g_clear_pointer(&timers->calls, g_array_unref);
+    timers->calls = g_steal_pointer(&calls);
+    timers->is_matched = intervals->is_matched;
+    timers->multiple = intervals->multiple;
+}
+
+static void try_strand(const GArray *strand, const Run *run, const GPtrArray *figures,
+                       const GPtrArray *found)
+{
+    const TimerCall *calls = (const TimerCall *)strand->data;
+    Readings readings = {0};
+    for (guint i = 0; i < strand->len; i++) {
+        numbers_add(&readings.values, (double)(calls[i].value - calls[0].value) * 1e-9);
+        numbers_add(&readings.times, calls[i].entered - run->started);
+        if (calls[i].repeats > 0)
+            readings.step =
+                fmax(readings.step, (double)(calls[i].last_value - calls[i].value) * 1e-9);
+    }
+    g_autoptr(GArray) intervals = intervals_behind(&readings, figures);
+    FOR_EACH (FigureTimers, timers, found)
+        offer(timers, &g_array_index(intervals, Intervals, timers_index), strand);
+    numbers_clear(&readings.values);
+    numbers_clear(&readings.times);
+}
+
+static void figure_timers_free(void *pointer)
+{
+    FigureTimers *timers = pointer;
+    object_free(timers->figure);
+    g_clear_pointer(&timers->calls, g_array_unref);
+    g_free(timers);
+}
+
+GPtrArray *timer_log_match(const TimerLog *log, const Run *run, const GPtrArray *captures)
+{
+    g_autoptr(GPtrArray) strands = strands_of(log);
+    g_autoptr(GPtrArray) figures = run_figures(run, captures);
+    g_ptr_array_set_size(figures, (int)MIN(figures->len, MOST_FIGURES));
+    g_ptr_array_set_free_func(figures, NULL);
+    GPtrArray *found = g_ptr_array_new_with_free_func(figure_timers_free);
+    FOR_EACH (Series, figure, figures)
+        g_ptr_array_add(found, g_memdup2(&(FigureTimers){.figure = figure}, sizeof(FigureTimers)));
+    /* A library's or an interpreter's own readings would fit almost any figure, so they come last.
+     */
+    const double limits[] = {CALLS_OF_A_RARE_SITE, MOST_TIMER_CALLS - 1, INFINITY};
+    guint tried[MOST_STRANDS] = {0};
+    for (size_t level = 0; level < G_N_ELEMENTS(limits); level++) {
+        FOR_EACH (const GArray, strand, strands) {
+            g_autoptr(GArray) part = without_busy_sites(strand, limits[level]);
+            if (part->len > MAX(1, tried[strand_index]))
+                try_strand(part, run, figures, found);
+            tried[strand_index] = part->len;
+        }
+    }
+    for (guint i = found->len; i-- > 0;)
+        if (!((const FigureTimers *)found->pdata[i])->calls)
+            g_ptr_array_remove_index(found, i);
+    return found;
+}
+
+const TimerCall *timers_picked(const FigureTimers *timers, Pick pick, size_t *count)
+{
+    const TimerCall *all = (const TimerCall *)timers->calls->data, *end = all + timers->calls->len,
+                    *one = end - 2;
+    bool takes_all = pick == PICK_ALL || timers->is_matched || timers->figure->values.count > 1;
+    for (const TimerCall *opening = all; pick == PICK_SHORTEST && opening < end; opening += 2)
+        one = length_of(opening) < length_of(one) ? opening : one;
+    *count = takes_all ? timers->calls->len : 2;
+    return takes_all ? all : one;
+}
+
+double timers_claimed(const FigureTimers *timers, Pick pick)
+{
+    const Series *figure = timers->figure;
+    size_t count = 0;
+    const TimerCall *calls = timers_picked(timers, pick, &count);
+    double claimed = 0;
+    for (size_t i = 0; i < count; i += 2)
+        claimed += length_of(&calls[i]) /
+                   series_cost(figure, figure->values.at[MIN(i / 2, figure->values.count - 1)]);
+    return isnan(timers->multiple) ? claimed : timers->multiple;
+}

@@ -1,0 +1,86 @@
+#include "questions/bases.h"
+
+#include "formats/facts.h"
+#include "questions/kinship.h"
+
+#include <stdlib.h>
+
+static const char *fact_of(const Record *record, int subject, const char *name)
+{
+    const char *value = facts_get(record_subject(record, subject)->facts, name);
+    return value ? value : "";
+}
+
+int file_of(const Record *record, int subject)
+{
+    return (int)strtol(fact_of(record, subject, FACT_FILE), NULL, 10);
+}
+
+static bool differ_in_size(const Subject *base, const Subject *subject)
+{
+    FOR_EACH (const Fact, parameter, subject->parameters)
+        if (g_ascii_isdigit(*parameter->value) &&
+            g_strcmp0(parameter->value, facts_get(base->parameters, parameter->name)) != 0)
+            return true;
+    return false;
+}
+
+static bool are_kin(const Record *record, int base, int subject)
+{
+    const Subject *one = record_subject(record, base), *other = record_subject(record, subject);
+    return !differ_in_size(one, other) && kinship_of(one->name, other->name) >= KIN_NUMBERED;
+}
+
+bool are_alternatives(const Record *record, int base, int subject)
+{
+    if (file_of(record, base) != file_of(record, subject))
+        return true;
+    if (!*fact_of(record, subject, FACT_SUITE))
+        return !differ_in_size(record_subject(record, base), record_subject(record, subject));
+    return are_kin(record, base, subject);
+}
+
+static Indexes bases_within_one_file(const Record *record)
+{
+    Indexes bases = {0};
+    int count = record_subject_count(record), first = 0;
+    while (first < count - 1 && *record_subject(record, first)->failure)
+        first++;
+    for (int id = 0, head = 0; id < count; id++) {
+        bool is_suite = *fact_of(record, id, FACT_SUITE) && count > 2;
+        head = is_suite && are_kin(record, head, id) ? head : id;
+        int base = is_suite ? head : first;
+        indexes_add(&bases, id <= base || *fact_of(record, id, FACT_HISTORY) ? NO_SUBJECT : base);
+    }
+    return bases;
+}
+
+/* A name can come twice in a file, as with JMH's modes; the nth then matches the nth. */
+static char *matching_key(const Record *record, int id, GHashTable *seen)
+{
+    const char *name = *fact_of(record, id, FACT_UNNAMED) ? "" : record_subject(record, id)->name;
+    char *counted =
+        g_strdup_printf("%d\n%s\n%s", file_of(record, id), fact_of(record, id, FACT_PACKAGE), name);
+    int earlier = GPOINTER_TO_INT(g_hash_table_lookup(seen, counted));
+    g_hash_table_insert(seen, counted, GINT_TO_POINTER(earlier + 1));
+    return g_strdup_printf("%d\n%s\n%s", earlier, fact_of(record, id, FACT_PACKAGE), name);
+}
+
+Indexes bases_of(const Record *record)
+{
+    int count = record_subject_count(record);
+    if (count == 0 || file_of(record, count - 1) == 0)
+        return bases_within_one_file(record);
+    g_autoptr(GHashTable) firsts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    bool one_each = file_of(record, count - 1) == count - 1;
+    Indexes bases = {0};
+    for (int id = 0; id < count; id++) {
+        g_autofree char *key = matching_key(record, id, seen);
+        int base = GPOINTER_TO_INT(g_hash_table_lookup(firsts, key)) - 1;
+        if (file_of(record, id) == 0)
+            g_hash_table_insert(firsts, g_steal_pointer(&key), GINT_TO_POINTER(id + 1));
+        indexes_add(&bases, one_each && id > 0 ? 0 : base);
+    }
+    return bases;
+}

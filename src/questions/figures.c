@@ -1,0 +1,151 @@
+#include "questions/figures.h"
+
+#include "analysis/blame/attribution.h"
+#include "analysis/compare.h"
+#include "base/units.h"
+#include "questions/kinship.h"
+#include "stats/summary.h"
+
+#include <math.h>
+
+enum { MOST_FIGURES = 64 };
+/* Figures that nobody asked to have contrasted must differ by this much to be news. */
+static const double NEWS = 0.15;
+
+/* One that never varies is a setting, as in "timeout: 5 s", unless the run could have taken it. */
+static bool is_measured(const Record *record, int subject, const Series *series)
+{
+    Unit unit = unit_parse(series->unit);
+    return series_varies(series) || series->values.count < 2 ||
+           (unit.dimension == DIMENSION_TIME &&
+            series_typical(series) * unit.scale <= 1.05 * record_typical(record, subject, "wall"));
+}
+
+GPtrArray *figures_of(const Record *record, int subject)
+{
+    GPtrArray *figures = g_ptr_array_new();
+    const GPtrArray *all = record_subject(record, subject)->series;
+    FOR_EACH (Series, series, all) {
+        bool is_new = series_is_printed(series) && series->values.count > 0 &&
+                      (series_index == 0 || (!*record->metric && series_is_speed(series) &&
+                                             is_measured(record, subject, series)));
+        for (guint i = figures->len; is_new && i-- > 0 && i + 2 >= figures->len;)
+            is_new = !are_one_measurement(figures->pdata[i], series);
+        if (is_new)
+            g_ptr_array_add(figures, series);
+    }
+    return figures;
+}
+
+static bool have_one_unit(const Series *one, const Series *other)
+{
+    Unit first = unit_parse(one->unit), second = unit_parse(other->unit);
+    return first.dimension == second.dimension && first.per_operation == second.per_operation &&
+           g_str_equal(first.thing, second.thing);
+}
+
+static Comparison *add_comparison(Report *report, int subject, const Series *base,
+                                  const Series *other, double tests)
+{
+    Comparison *comparison = report_add_comparison(report, subject, subject, other->metric);
+    Interval gap = figures_log_ratio(base, other, FALSE_ALARM_RATE / tests);
+    text_set(&comparison->base_metric, base->metric);
+    comparison->pairs = (int)MIN(base->values.count, other->values.count);
+    comparison_set(comparison,
+                   other->better == BETTER_LOWER ? gap
+                                                 : (Interval){-gap.estimate, -gap.high, -gap.low},
+                   other->better, report->record->margin);
+    return comparison;
+}
+
+static void compare_as_asked(Report *report, int subject)
+{
+    const GPtrArray *names = report->record->compared;
+    const Series *base = record_series(report->record, subject, names->pdata[0]);
+    for (guint i = 1; base && i < names->len; i++) {
+        const Series *other = record_series(report->record, subject, names->pdata[i]);
+        if (other)
+            add_comparison(report, subject, base, other, names->len - 1)->judged = true;
+    }
+}
+
+static double cost_of(const Series *series)
+{
+    return series_cost(series, series_typical(series));
+}
+
+/* The same instructions at two speeds are news, where two amounts of work are not. */
+static bool is_surprising(const Asker *asker, int subject, const Series *fast, const Series *slow)
+{
+    Question question = {.base = {subject, fast->metric, SCOPE_FIGURE},
+                         .other = {subject, slow->metric, SCOPE_FIGURE},
+                         .gap = figures_log_ratio(fast, slow, FALSE_ALARM_RATE)};
+    Contrast contrast = contrast_of(&question);
+    if (!(question.gap.estimate > NEWS))
+        return false;
+    g_autoptr(Attribution) attribution = attribution_new(asker, &contrast);
+    attribution_count(attribution, asker, "");
+    return fabs(log(attribution->work_factor)) < fmin(log(1.35), question.gap.estimate / 3);
+}
+
+static const char *hottest_name(const Asker *asker, int subject, const Series *series)
+{
+    g_auto(Excerpt) excerpt = {0};
+    excerpt_of(asker, (Measure){subject, series->metric, SCOPE_FIGURE}, &excerpt);
+    const Function *hottest = excerpt.is_apart ? hottest_function_in(&excerpt) : NULL;
+    return hottest && !g_str_equal(hottest->name, "main") ? hottest->name : NULL;
+}
+
+/* Among figures that may be alternatives, by their names or because one function runs in them, the
+ * fastest is set against the slowest. */
+static void compare_lookalikes(Report *report, const Asker *asker, int subject,
+                               const GPtrArray *figures)
+{
+    g_autoptr(GPtrArray) hottest = g_ptr_array_new();
+    FOR_EACH (const Series, series, figures)
+        g_ptr_array_add(hottest, (void *)hottest_name(asker, subject, series));
+    g_autofree bool *is_taken = g_new0(bool, figures->len + 1);
+    FOR_EACH (const Series, head, figures) {
+        guint fast = head_index, slow = head_index, members = 1;
+        for (guint i = head_index + 1; !is_taken[head_index] && i < figures->len; i++) {
+            const Series *series = figures->pdata[i];
+            bool runs_alike =
+                hottest->pdata[i] && g_strcmp0(hottest->pdata[i], hottest->pdata[head_index]) == 0;
+            if (is_taken[i] || !have_one_unit(head, series) ||
+                (!runs_alike && kinship_of(head->metric, series->metric) == KIN_NONE))
+                continue;
+            is_taken[i] = true;
+            members++;
+            fast = cost_of(series) < cost_of(figures->pdata[fast]) ? i : fast;
+            slow = cost_of(series) > cost_of(figures->pdata[slow]) ? i : slow;
+        }
+        if (fast != slow &&
+            is_surprising(asker, subject, figures->pdata[fast], figures->pdata[slow]))
+            add_comparison(report, subject, figures->pdata[fast], figures->pdata[slow], members);
+    }
+}
+
+void compare_figures(Report *report, const Asker *asker, int subject)
+{
+    if (report->record->compared->len > 0) {
+        compare_as_asked(report, subject);
+        return;
+    }
+    g_autoptr(GPtrArray) figures = figures_of(report->record, subject);
+    if (record_subject_count(report->record) > 1 || figures->len < 2 || figures->len > MOST_FIGURES)
+        return;
+    g_autoptr(GPtrArray) rest = g_ptr_array_new();
+    FOR_EACH (Series, series, figures) {
+        const Series *base = NULL;
+        FOR_EACH (const Series, earlier, rest)
+            if (!base && have_one_unit(earlier, series) &&
+                kinship_of(earlier->metric, series->metric) == KIN_OPPOSED)
+                base = earlier;
+        if (!base)
+            g_ptr_array_add(rest, series);
+        else if (fabs(log(cost_of(series) / cost_of(base))) > NEWS)
+            add_comparison(report, subject, base, series, figures->len - 1);
+    }
+    if (rest->len > 1)
+        compare_lookalikes(report, asker, subject, rest);
+}

@@ -1,0 +1,11 @@
+/* Whether two benchmarks' names say that they are ways of doing one thing. */
+#pragma once
+
+typedef enum {
+    KIN_NONE,
+    KIN_VARIANT,  /* "map insert" and "hash insert", but also "map insert" and "map erase" */
+    KIN_NUMBERED, /* "copy3" and "copy7" */
+    KIN_OPPOSED,  /* "serial" and "parallel"; "sorted" and "unsorted" */
+} Kinship;
+
+Kinship kinship_of(const char *one, const char *other);

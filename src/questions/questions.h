@@ -1,0 +1,12 @@
+/* From a Record to the Questions that it raises. This is the only layer that tells jobs apart. */
+#pragma once
+
+#include "model/report.h"
+#include "model/request.h"
+
+/* Sets the report's aims, and adds its comparisons and questions. It may ask for what would show
+ * whether there is a question. */
+void questions_raise(Report *report, const Asker *asker);
+
+/* The comparisons of each subject with its base, alone. */
+void compare_subjects(Report *report);

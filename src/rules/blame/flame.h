@@ -1,6 +1,0 @@
-#pragma once
-
-#include "rules/blame/attribution.h"
-
-/* Adds a flame graph of the slow side's stacks, each with how much of it is new. */
-void show_flames(GPtrArray *evidence, const Attribution *attribution);

@@ -1,0 +1,64 @@
+#include "rules/rule.h"
+#include "rules/show/blame.h"
+#include "rules/soundness/timed.h"
+#include "stats/summary.h"
+
+#include <math.h>
+
+/* Even on a slow virtual machine, a byte's first touch costs less than this. */
+static const double SECONDS_A_BYTE = 3e-9;
+
+static void check(Case *c, Measure measure)
+{
+    const Span *span = need_span(c, measure);
+    if (!span || span_is_brief(span))
+        return;
+    const Profile *profile = record_find(c->record, &profile_schema, c->subject, REGION_PROFILE);
+    Occupancy occupancy = occupancy_of(c, span);
+    bool has_samples = profile && profile->sees_kernel && g_str_equal(profile->sampler, "perf") &&
+                       occupancy.inside >= 50;
+    double faults = median(&span->faults), touched = fmax(4096 * faults, median(&span->new_bytes));
+    double in_kernel =
+        has_samples ? occupancy.in_kernel / occupancy.inside : sum(&span->system) / sum(&span->cpu);
+    double share = fmin(in_kernel, touched * SECONDS_A_BYTE / median(&span->cpu));
+    if (share < 0.25 || faults < 16) {
+        case_exclude(c, faults < 16 ? 0 : share,
+                     "%s between the timers, which cost %s of that time at most",
+                     spell_count(round(faults)).text, spell_share(fmax(share, 0.001)).text);
+        return;
+    }
+    Finding *finding = case_support(c, proof_of(BASIS_COUNT, share),
+                                    "%s of the timed stretch is the kernel supplying new pages",
+                                    spell_share(share).text);
+    show_figure_name(c, finding);
+    show_timers(finding, span);
+    if (occupancy.hottest)
+        show_place(finding, &(Excerpt){.profile = profile}, occupancy.hottest->name,
+                   occupancy.hottest->file);
+    text_append(&finding->detail, "%s%s page faults between the timers, for %s",
+                *finding->detail ? ", " : "", spell_count(round(faults)).text,
+                spell_quantity(touched, "B").text);
+    finding_set_figure(finding, "share", share);
+    finding_set_figure(finding, "faults", faults);
+    text_printf(&finding->meaning,
+                "the figure is mostly the price of touching memory for the first time; without it, "
+                "expect about %s the speed",
+                spell_ratio(1 / fmax(0.05, 1 - share)).text);
+    text_set(&finding->advice, "write to all of the memory once before the first timer; reading "
+                               "it, or calloc, is not enough");
+}
+
+const Rule rule_page_faults = {
+    .name = "page-faults",
+    .rank = RANK_CAUSE,
+    .aims = AIM_SOUNDNESS,
+    .summary = "First touches of memory are timed",
+    .help =
+        "New memory has no pages behind it until it is first written. Each page then stops the "
+        "program while the kernel finds and clears one, which costs far more than the write.\n"
+        "benchwhy counts the faults of every thread between the program's own timers, and measures "
+        "the kernel's share of that time. The rule fires at a quarter.\n"
+        "Write to the buffers before the first timer, unless first use is what you mean to "
+        "measure.",
+    .on_audit = check,
+};

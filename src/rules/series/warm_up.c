@@ -1,0 +1,44 @@
+#include "rules/rule.h"
+#include "rules/series/shapes.h"
+
+#include <math.h>
+
+static void report(Case *c, const SpeedChange *turn)
+{
+    size_t slow = turn->at - turn->course->first_kept;
+    Finding *finding = case_support(c, proof_of(BASIS_OBSERVATION, NAN),
+                                    "%s is %s slower for its first %zu measured value%s",
+                                    series_in_words(c, turn->course->series).text,
+                                    spell_ratio(turn->factor).text, slow, plural((double)slow));
+    show_turn(c, finding, turn);
+    show_phases(c, finding, turn, SHAPE_WARM_UP);
+    text_printf(&finding->meaning,
+                "quote %s, the level from %s on, unless you mean to measure a cold start",
+                level_in_words(turn, turn->after).text, finding->label);
+    text_printf(&finding->advice, "warm up for %zu more iteration%s", slow, plural((double)slow));
+}
+
+static void check(Case *c, int subject)
+{
+    exclude_shape(c, subject, SHAPE_WARM_UP);
+}
+
+static void check_phase(Case *c)
+{
+    answer_phase(c, SHAPE_WARM_UP, report);
+}
+
+const Rule rule_warm_up = {
+    .name = "warm-up",
+    .rank = RANK_SYMPTOM,
+    .aims = AIM_SERIES,
+    .summary = "Measured iterations start slow",
+    .help =
+        "The values that the harness kept begin at a slower level and then settle, as when a JIT "
+        "is still compiling or caches are filling. A mean over all of them is neither speed. "
+        "Warm-up that the harness already discarded is no finding.\n"
+        "Quote the settled level, and warm up for longer. With two levels and no more to go on, "
+        "a machine that sped up looks the same; several processes tell them apart.",
+    .on_subject = check,
+    .on_phase = check_phase,
+};

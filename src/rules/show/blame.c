@@ -1,0 +1,242 @@
+#include "rules/show/blame.h"
+
+#include "analysis/blame/samples.h"
+#include "analysis/blame/trail.h"
+#include "base/function_name.h"
+#include "rules/show/flame.h"
+
+#include <math.h>
+
+enum { ROWS = 5, STEPS = 7 };
+static const double MOST = 0.8;
+
+Phrase function_in_words(const char *name)
+{
+    return phrase_of(name, 56);
+}
+
+void show_place(Finding *finding, const Excerpt *excerpt, const char *function, const char *file)
+{
+    text_set(&finding->function, function);
+    text_set(&finding->file, file);
+    finding->line = excerpt && *file ? busiest_line(excerpt, function) : 0;
+    text_set(&finding->detail, path_tail(file));
+    if (finding->line > 0)
+        text_append(&finding->detail, ":%d", finding->line);
+}
+
+void show_function(Case *c, Finding *finding, const char *name)
+{
+    g_auto(Excerpt) excerpt = {0};
+    Measure measure = c->question->other;
+    if (c->question->kind == QUESTION_CONTRAST)
+        measure = contrast_of(c->question).sides[SLOW];
+    const Function *function =
+        excerpt_of(&c->asker, measure, &excerpt)
+            ? NULL
+            : objects_find(excerpt.profile->functions, offsetof(Function, name), name);
+    show_place(finding, &excerpt, name, function ? function->file : "");
+}
+
+void show_other_side(const Case *c, Finding *finding, const Attribution *attribution)
+{
+    text_set(&finding->side,
+             case_side(c, &attribution->contrast, attribution->contrast.other).text);
+}
+
+const char *gap_in_words(const Attribution *attribution)
+{
+    return attribution->contrast.other == SLOW ? "the extra time" : "the time saved";
+}
+
+static Phrase cost_in_words(double cost, const char *unit)
+{
+    if (g_str_equal(unit, "s"))
+        return spell_seconds(cost);
+    return spell_count(fabs(cost) < 100 ? round(10 * cost) / 10 : round(cost));
+}
+
+char *counts_in_words(const Case *c, const Attribution *attribution, const double counts[SIDES],
+                      const char *noun)
+{
+    const Contrast *contrast = &attribution->contrast;
+    double own = counts[contrast->other], base = counts[!contrast->other];
+    char *words = g_strdup_printf("%s %s%s, ", cost_in_words(own, "").text, noun,
+                                  attribution->work_is_fixed ? "" : " an operation");
+    if (contrast->fast == contrast->slow)
+        text_append(&words, "against %s in %s", cost_in_words(base, "").text,
+                    case_side(c, contrast, !contrast->other).text);
+    else
+        text_append(&words, "%s from %s", own > base ? "up" : "down", cost_in_words(base, "").text);
+    return words;
+}
+
+/* Within one program, no code changes. */
+static Change change_to_show(const Attribution *attribution, const Node *node)
+{
+    return attribution->contrast.fast == attribution->contrast.slow
+               ? CHANGE_UNKNOWN
+               : change_of(attribution->code, node);
+}
+
+static void add_row(Evidence *table, const Attribution *attribution, const CostGraph *graph,
+                    const Node *node, const double cost[SIDES])
+{
+    Side other = attribution->contrast.other;
+    Change change = change_to_show(attribution, node);
+    evidence_row(table, node->name, cost_in_words(cost[!other], graph->unit).text,
+                 cost_in_words(cost[other], graph->unit).text,
+                 spell_share(fmin(1, growth_share(graph, cost))).text,
+                 change == CHANGE_NEW && other == FAST ? "gone" : change_in_a_word(change), NULL);
+}
+
+static Phrase column_for(const Case *c, const Attribution *attribution, Side side)
+{
+    enum { WIDTH = 12 };
+    const Contrast *contrast = &attribution->contrast;
+    Phrase name = case_side(c, contrast, side), rival = case_side(c, contrast, !side);
+    if (contrast->sides[side].scope == SCOPE_PHASE)
+        return phrase_of(side == contrast->other ? "after" : "before", WIDTH);
+    if (text_width(name.text) <= WIDTH && text_width(rival.text) <= WIDTH)
+        return name;
+    return phrase_of(side == contrast->other ? "second" : "first", WIDTH);
+}
+
+static Evidence *table_new(const Case *c, GPtrArray *evidence, const Attribution *attribution,
+                           const char *unit, const char *what)
+{
+    Side other = attribution->contrast.other;
+    Evidence *table =
+        evidence_add(evidence, EVIDENCE_TABLE, "%s%s %s", g_str_equal(unit, "s") ? "time" : unit,
+                     attribution->work_is_fixed ? "" : " for one operation,", what);
+    evidence_row(table, "function", column_for(c, attribution, !other).text,
+                 column_for(c, attribution, other).text, "of gap",
+                 attribution->code[SLOW] && attribution->contrast.fast != attribution->contrast.slow
+                     ? "code"
+                     : "",
+                 NULL);
+    return table;
+}
+
+void show_largest_changes(const Case *c, GPtrArray *evidence, const Attribution *attribution,
+                          const CostGraph *graph)
+{
+    g_autoptr(GPtrArray) nodes = largest_changes(graph, 4 * ROWS);
+    Evidence *table =
+        nodes->len > 0 ? table_new(c, evidence, attribution, graph->unit, "in each function itself")
+                       : NULL;
+    double covered = 0;
+    FOR_EACH (const Node, node, nodes) {
+        add_row(table, attribution, graph, node, node->self);
+        covered += fabs(growth_share(graph, node->self));
+        table->brief_rows += node_index < ROWS || covered < MOST;
+    }
+}
+
+/* From the last caller that holds nearly all of the growth, or from the culprit if that is higher.
+ */
+static guint first_step(const Blame *blame)
+{
+    guint first = 0;
+    for (guint i = 0; i < blame->trail->len; i++) {
+        const Node *node = blame->trail->pdata[i];
+        if (node == blame->culprit && blame->share >= MOST)
+            return i;
+        if (growth_share(blame->graph, node->total) >= MOST ||
+            !node_is_own(blame->trail->pdata[first]))
+            first = i;
+        if (node == blame->culprit)
+            break;
+    }
+    return first;
+}
+
+/* False if it would say no more than the table of each function's own cost. */
+static bool show_trail(const Case *c, Finding *finding, const Attribution *attribution,
+                       const Blame *blame)
+{
+    guint first = first_step(blame), count = blame->trail->len;
+    if (count - first < 2)
+        return false;
+    Evidence *table = table_new(c, finding->evidence, attribution, blame->graph->unit,
+                                "with callees; each leads to the next");
+    for (guint i = first; i < count; i++) {
+        const Node *node = blame->trail->pdata[i];
+        if (i < first + STEPS - 1 || i == count - 1)
+            add_row(table, attribution, blame->graph, node, node->total);
+        else if (i == first + STEPS - 1)
+            evidence_row(table, "...", "", "", "", "", NULL);
+    }
+    return true;
+}
+
+static void note_nameless_code(Finding *finding, const Node *landing)
+{
+    if (landing->kind == CODE_GENERATED)
+        evidence_add(finding->evidence, EVIDENCE_NOTE,
+                     "this code is generated at run time, so C compiler flags hardly touch it");
+    if (landing->kind == CODE_UNNAMED)
+        evidence_add(finding->evidence, EVIDENCE_NOTE,
+                     "%s is stripped, so functions are named by offset; with symbols they would "
+                     "have names, and match better between builds",
+                     path_tail(landing->image));
+}
+
+static void suggest_listing(Finding *finding, const Attribution *attribution, const Node *culprit)
+{
+    const Routine *before = code_routine(attribution->code[FAST], node_holder(culprit)),
+                  *after = code_routine(attribution->code[SLOW], node_holder(culprit));
+    bool is_slower = attribution->contrast.other == SLOW;
+    if (before && after && !before->inlined && !after->inlined &&
+        !g_str_equal(before->fingerprint, after->fingerprint))
+        finding_suggest(finding, "asm", (is_slower ? before : after)->image, after->name,
+                        (is_slower ? after : before)->image, NULL);
+}
+
+void show_blame(const Case *c, Finding *finding, const Attribution *attribution, const Blame *blame)
+{
+    const Node *culprit = blame->culprit,
+               *sampled = cost_graph_find(attribution->time, culprit->name);
+    bool is_time = blame->graph == attribution->time;
+    const char *unit = blame->graph->unit;
+    show_place(finding, &attribution->excerpts[SLOW], culprit->name,
+               (sampled ? sampled : culprit)->file);
+    if (culprit->line > 0 && (finding->line == 0 || !blame->called)) {
+        finding->line = culprit->line;
+        text_printf(&finding->detail, "%s:%d", path_tail(finding->file), finding->line);
+    }
+    text_append(&finding->detail, "%s%s of %s%s", *finding->detail ? ", " : "",
+                spell_share(blame->share).text,
+                is_time ? gap_in_words(attribution) : "the change in ", is_time ? "" : unit);
+    if (*culprit->host)
+        text_append(&finding->detail, ", inlined into %s", function_in_words(culprit->host).text);
+    Change change = change_to_show(attribution, culprit);
+    const char *only_here = attribution->contrast.other == SLOW ? "is new" : "is gone";
+    if (change != CHANGE_UNKNOWN)
+        text_append(&finding->detail, "; its code %s",
+                    change == CHANGE_EDITED
+                        ? "changed"
+                        : (change == CHANGE_NEW ? only_here : "is the same in both"));
+    finding_set_figure(finding, "share", blame->share);
+    suggest_listing(finding, attribution, culprit);
+
+    if (!show_trail(c, finding, attribution, blame) ||
+        growth_share(blame->graph, blame->landing->self) < MOST)
+        show_largest_changes(c, finding->evidence, attribution, blame->graph);
+    if (is_time)
+        show_flames(finding->evidence, attribution);
+    const Node *landing = cost_graph_find(attribution->time, blame->landing->name);
+    note_nameless_code(finding, landing ? landing : blame->landing);
+}
+
+char *calls_in_words(const Case *c, const Attribution *attribution, const Blame *blame)
+{
+    const Node *called = blame->called;
+    g_autofree char *times =
+        counts_in_words(c, attribution, called->calls,
+                        called->calls[attribution->contrast.other] == 1 ? "time" : "times");
+    return g_strdup_printf("%s %s %s%s %s", function_in_words(blame->culprit->name).text,
+                           blame->by_change ? "changed, and" : "calls",
+                           function_in_words(called->name).text,
+                           blame->by_change ? " is called" : "", times);
+}

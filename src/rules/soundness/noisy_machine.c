@@ -1,0 +1,105 @@
+#include "analysis/compare.h"
+#include "model/observations/machine.h"
+#include "rules/rule.h"
+#include "stats/summary.h"
+
+#include <math.h>
+
+static double swing_of(const Numbers *values)
+{
+    return quantile(values, 0.9) / quantile(values, 0.1);
+}
+
+/* Whether runs were slow when the reference loop was. */
+static bool follows_reference(const Machine *machine, const Series *wall)
+{
+    Series reference = {.values = machine->reference, .pairs = machine->rounds};
+    g_auto(Numbers) loops = {0};
+    g_auto(Numbers) runs = {0};
+    series_align(&reference, wall, &loops, &runs);
+    return runs.count >= 10 && swing_of(&runs) > 1.1 && swing_of(&loops) > 1.1 &&
+           rank_correlation(&loops, &runs) > fmax(0.4, 2.5 / sqrt((double)runs.count));
+}
+
+static GPtrArray *disturbances(const Record *record, const Machine *machine)
+{
+    GPtrArray *found = texts_new();
+    bool follows = false;
+    for (int id = 0; id < record_subject_count(record); id++) {
+        const Series *wall = record_series(record, id, "wall");
+        follows |= wall && follows_reference(machine, wall);
+    }
+    if (machine->throttled > 0.02)
+        texts_add(found, "a CPU quota held the runs back %s of the time",
+                  spell_share(fmin(1, machine->throttled)).text);
+    if (machine->stolen > 0.1)
+        texts_add(found, "the hypervisor took %s of the processor time",
+                  spell_share(machine->stolen).text);
+    if (machine->others > fmax(0.5, machine->processors / 2.0))
+        texts_add(found, "other programs kept %.1f of %d processors busy", machine->others,
+                  machine->processors);
+    if (follows)
+        texts_add(found, "the machine's own speed varied by %s, and the runs with it",
+                  spell_ratio(swing_of(&machine->reference)).text);
+    if (follows && *machine->governor && !g_str_equal(machine->governor, "performance"))
+        texts_add(found, "the clock is under the %s governor", machine->governor);
+    return found;
+}
+
+/* Runs in turn meet the same noise, so a verdict that they reach stands. */
+static bool pairs_decided(const Case *c)
+{
+    const Report *report = c->report;
+    bool decided = report->record->paired && report->comparisons->len > 0;
+    FOR_EACH (const Comparison, comparison, report->comparisons)
+        decided &= !*comparison->base_metric &&
+                   (!comparison->judged || comparison->verdict != VERDICT_UNKNOWN);
+    return decided || (report->record->paired && case_has_contrast(c));
+}
+
+static void check(Case *c)
+{
+    const Machine *machine = record_find(c->record, &machine_schema, NO_SUBJECT, "");
+    if (!machine || machine->reference.count < 5)
+        return;
+    g_autoptr(GPtrArray) found = disturbances(c->record, machine);
+    if (found->len == 0) {
+        if (case_aims_at(c, AIM_CAUSE) || case_aims_at(c, AIM_PLACEMENT))
+            case_exclude(c, 0,
+                         swing_of(&machine->reference) < 1.1
+                             ? "its speed held to %s"
+                             : "its speed varied by %s, but the runs did not follow",
+                         spell_share(swing_of(&machine->reference) - 1).text);
+        return;
+    }
+    if (pairs_decided(c) && !(machine->throttled > 0.02)) {
+        case_exclude(c, 0, "%s, but that hit all commands alike", (const char *)found->pdata[0]);
+        return;
+    }
+    Finding *finding =
+        case_support(c, proof_of(BASIS_OBSERVATION, NAN), "%s", (const char *)found->pdata[0]);
+    g_ptr_array_remove_index(found, 0);
+    g_autofree char *others = texts_join(found, "; ");
+    text_set(&finding->detail, others);
+    evidence_plot(finding->evidence, &machine->reference, "s",
+                  "a fixed loop, timed between the runs");
+    text_set(&finding->meaning, "these times may not repeat, through no fault of the benchmark");
+    text_set(&finding->advice,
+             record_subject_count(c->record) > 1 && c->record->paired
+                 ? "a larger --budget narrows the ratio, which such noise does not bias"
+                 : "compare commands in one call, so that they take turns");
+}
+
+const Rule rule_noisy_machine = {
+    .name = "noisy-machine",
+    .rank = RANK_CONTEXT,
+    .aims = AIM_RUNS,
+    .summary = "The machine itself changed speed, was busy, or was throttled",
+    .help = "benchwhy times a fixed loop between runs, and reads the kernel's figures for stolen "
+            "time, CPU quotas and other programs. The rule fires when your runs were slow at the "
+            "same moments as that loop, or when those figures are large.\n"
+            "Commands that take turns meet the same noise, so their ratio stays fair and only "
+            "takes longer to settle. A single time, or one from another day, is not to be trusted. "
+            "Close other programs, lift the quota, or use the performance governor.",
+    .on_record = check,
+};

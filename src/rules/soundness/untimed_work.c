@@ -1,0 +1,45 @@
+#include "analysis/blame/samples.h"
+#include "rules/rule.h"
+#include "rules/show/blame.h"
+#include "rules/soundness/emptiness.h"
+
+static void check(Case *c, Measure measure)
+{
+    const Span *span = need_span(c, measure);
+    Occupancy occupancy;
+    Finding *finding = span ? check_fate(c, span, WORK_MOVED, &occupancy) : NULL;
+    if (!finding || !occupancy.outsider)
+        return;
+    text_printf(
+        &finding->headline, "%s runs %s, for %s", function_in_words(occupancy.outsider->name).text,
+        occupancy.outsider_is_after ? "after the second timer" : "only before the first timer",
+        spell_seconds(occupancy.outsider_seconds).text);
+    text_set(&finding->function, occupancy.outsider->name);
+    text_set(&finding->file, occupancy.outsider->file);
+    finding->line = busiest_line(
+        &(Excerpt){.profile = record_find(c->record, &profile_schema, c->subject, REGION_PROFILE)},
+        occupancy.outsider->name);
+    text_printf(&finding->meaning, "the figure leaves the work out; the work takes about %s",
+                spell_seconds(occupancy.outsider_seconds).text);
+    text_set(&finding->advice, occupancy.outsider_is_after
+                                   ? "the compiler put it off until its result was needed: store "
+                                     "that in a volatile variable before the second timer"
+                                   : "the compiler reused an earlier result: read the inputs from "
+                                     "a volatile variable after the first timer");
+}
+
+const Rule rule_untimed_work = {
+    .name = "untimed-work",
+    .rank = RANK_ROOT,
+    .aims = AIM_SOUNDNESS,
+    .summary = "The work runs outside the timers",
+    .help =
+        "To a compiler, a timer call is just a call. Work with no side effects may be done before "
+        "the first, by reusing a warm-up's result, or put off until after the second.\n"
+        "benchwhy notes each of the program's timer calls, finds the pair whose difference it "
+        "printed, and sets samples against them. The rule fires when next to nothing runs between "
+        "them, and what the source has there runs elsewhere. Timing by rdtsc cannot be seen.\n"
+        "Read the inputs from a volatile variable after the first timer, and store the result in "
+        "one before the second.",
+    .on_audit = check,
+};

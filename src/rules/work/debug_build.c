@@ -1,0 +1,119 @@
+#include "analysis/blame/samples.h"
+#include "analysis/producer.h"
+#include "base/function_name.h"
+#include "rules/rule.h"
+#include "rules/show/blame.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef enum {
+    BUILD_UNKNOWN,
+    BUILD_OPTIMISED,
+    BUILD_LOOKS_PLAIN,
+    BUILD_PLAIN,
+    BUILD_SANITIZED,
+    BUILDS
+} Build;
+
+static Build build_of(const Routine *routine)
+{
+    if (!routine)
+        return BUILD_UNKNOWN;
+    if (*routine->sanitizer)
+        return BUILD_SANITIZED;
+    g_auto(Producer) producer = producer_parse(routine->producer);
+    if (producer_unoptimised(&producer))
+        return BUILD_PLAIN;
+    bool is_assembly = g_str_has_prefix(producer.compiler, "GNU AS");
+    if (producer.lists_options || is_assembly || g_str_has_prefix(producer.compiler, "Go "))
+        return BUILD_OPTIMISED;
+    if (!*routine->fingerprint)
+        return BUILD_UNKNOWN;
+    return routine->looks_unoptimised ? BUILD_LOOKS_PLAIN : BUILD_OPTIMISED;
+}
+
+static void report(Case *c, const Excerpt *excerpt, const Function *function,
+                   const Routine *routine, double share)
+{
+    Phrase name = function_in_words(function->name), subject = case_name(c, c->subject);
+    if (strstr(path_tail(function->image), ".so"))
+        subject = phrase_of(path_tail(function->image), 44);
+    g_auto(Producer) producer = producer_parse(routine->producer);
+    Build build = build_of(routine);
+    Finding *finding;
+    if (build == BUILD_SANITIZED)
+        finding = case_support(c, proof_of(BASIS_OBSERVATION, NAN), "%s was built with %s",
+                               subject.text, routine->sanitizer);
+    else if (build == BUILD_PLAIN)
+        finding = case_support(c, proof_of(BASIS_OBSERVATION, NAN),
+                               "%s in %s was built without optimisation (%s)", name.text,
+                               subject.text, producer_unoptimised(&producer));
+    else
+        finding = case_support(c, proof_of(BASIS_OBSERVATION, NAN),
+                               "%s in %s keeps every variable in memory, as unoptimised code does",
+                               name.text, subject.text);
+    show_place(finding, excerpt, function->name, function->file);
+    text_append(&finding->detail, "%s%s of the time is in such code", *finding->detail ? ", " : "",
+                spell_share(share).text);
+    if (*routine->producer)
+        evidence_add(finding->evidence, EVIDENCE_NOTE, "built by %s", routine->producer);
+    text_set(&finding->meaning, "the result says little about a release build");
+    text_set(&finding->advice, build == BUILD_SANITIZED
+                                   ? "build without -fsanitize"
+                                   : "build with -O2, or your tool's release mode");
+}
+
+static void check(Case *c, Measure measure)
+{
+    g_auto(Excerpt) excerpt = {0};
+    const Code *code = NULL;
+    const char *no_code = ask_for_code(&c->asker, measure.subject, &code),
+               *no_samples = excerpt_of(&c->asker, measure, &excerpt);
+    if (no_code) {
+        case_skip(c, no_code);
+        return;
+    }
+    if (case_has_spoken(c))
+        return;
+    /* A figure with no samples of its own was built like the rest. */
+    if (no_samples || excerpt_size(&excerpt) == 0) {
+        excerpt_clear(&excerpt);
+        excerpt.profile = record_find(c->record, &profile_schema, measure.subject, "");
+    }
+    double shares[BUILDS] = {0};
+    const Function *worst = NULL;
+    g_autoptr(GArray) hot = hot_functions_in(&excerpt);
+    for (guint i = 0; i < hot->len; i++) {
+        HotFunction entry = g_array_index(hot, HotFunction, i);
+        Build build = function_is_system(entry.function)
+                          ? BUILD_OPTIMISED
+                          : build_of(code_routine(code, entry.function->name));
+        shares[build] += entry.share;
+        worst = !worst && build >= BUILD_LOOKS_PLAIN ? entry.function : worst;
+    }
+    double share = shares[BUILD_LOOKS_PLAIN] + shares[BUILD_PLAIN] + shares[BUILD_SANITIZED];
+    if (worst && share >= 1.0 / 3)
+        report(c, &excerpt, worst, code_routine(code, worst->name), share);
+    else if (shares[BUILD_UNKNOWN] > 0.5)
+        case_skip(c, "most of the time is in generated or unreadable code");
+    else
+        case_exclude(c, share, "%s of the time is in optimised code",
+                     spell_share(shares[BUILD_OPTIMISED]).text);
+}
+
+const Rule rule_debug_build = {
+    .name = "debug-build",
+    .rank = RANK_ROOT,
+    .aims = AIM_CAUSE,
+    .summary = "Hot code was built without optimisation, or with a sanitizer",
+    .help =
+        "A third or more of the time is in code that was compiled with -O0 or a sanitizer. Such "
+        "code is often several times slower, and slow in other places than a release build, so "
+        "even comparisons mislead.\n"
+        "The options come from the debug information. Where they are not recorded, the machine "
+        "code is examined: unoptimised code keeps every variable in memory.\n"
+        "Build with -O2, CMake's Release or RelWithDebInfo, or cargo's --release.",
+    .is_artefact = true,
+    .on_audit = check,
+};

@@ -1,0 +1,91 @@
+#include "formats/facts.h"
+#include "rules/rule.h"
+#include "rules/show/comparison.h"
+
+#include <math.h>
+
+static void show_suspects(Case *c, Finding *finding, const Comparison *comparison, double factor)
+{
+    const char *one = facts_get(record_subject(c->record, comparison->base)->facts, FACT_MACHINE);
+    const char *other =
+        facts_get(record_subject(c->record, comparison->subject)->facts, FACT_MACHINE);
+    if (one && other && !g_str_equal(one, other))
+        evidence_add(finding->evidence, EVIDENCE_NOTE,
+                     "they ran on different processors: %s, and %s", one, other);
+    evidence_add(
+        finding->evidence, EVIDENCE_NOTE, "suspects: %s",
+        factor > 2.5
+            ? "more work; compiler options; a different machine. Code layout seldom does this much"
+            : "code layout (where a loop falls in memory, which alone can do this to identical "
+              "code); "
+              "a machine that changed speed between them; compiler options; more work");
+    text_set(&finding->meaning, "the difference is in the figures, but it need not be in the code");
+}
+
+/* Among many alternatives, the news is the span from the best to the worst. */
+static Finding *report_span(Case *c, const Comparison *largest, double *factor)
+{
+    int low = largest->base, high = largest->base, count = 1;
+    double least = 1, most = 1;
+    FOR_EACH (const Comparison, comparison, c->report->comparisons) {
+        if (!comparison->judged || comparison->base != largest->base)
+            continue;
+        count++;
+        low = comparison->ratio < least ? comparison->subject : low;
+        high = comparison->ratio > most ? comparison->subject : high;
+        least = fmin(least, comparison->ratio);
+        most = fmax(most, comparison->ratio);
+    }
+    if (count < 3)
+        return NULL;
+    *factor = most / least;
+    Finding *finding = case_support(c, proof_of(BASIS_OBSERVATION, NAN),
+                                    "the %d results span %s, which is more than their noise", count,
+                                    spell_ratio(*factor).text);
+    const Series *lowest = subject_judged(record_subject(c->record, low)),
+                 *highest = subject_judged(record_subject(c->record, high));
+    text_printf(&finding->detail, "from %s for %s to %s for %s",
+                spell_quantity(series_typical(lowest), lowest->unit).text, case_name(c, low).text,
+                spell_quantity(series_typical(highest), highest->unit).text,
+                case_name(c, high).text);
+    suggest_comparing(c, finding, low, high);
+    return finding;
+}
+
+static void check(Case *c, const Contrast *contrast G_GNUC_UNUSED)
+{
+    FOR_EACH (const Question, question, c->report->questions)
+        if (question->kind == QUESTION_CONTRAST && question->weight > c->question->weight &&
+            isfinite(question->gap.low))
+            return;
+    FOR_EACH (const Finding, finding, c->report->findings)
+        if (finding_is_found(finding) && finding->question == c->question->id)
+            return;
+    const Comparison *largest = comparison_behind(c->report, c->question);
+    if (!verdict_differs(largest->verdict))
+        return;
+    c->subject = largest->subject;
+    double factor = exp(comparison_size(largest));
+    Finding *finding = report_span(c, largest, &factor);
+    if (!finding) {
+        g_autofree char *words = comparison_in_words(c, largest);
+        finding = case_support(c, proof_of(BASIS_OBSERVATION, NAN), "%s", words);
+        suggest_comparing(c, finding, largest->base, largest->subject);
+    }
+    finding_set_figure(finding, "factor", factor);
+    show_suspects(c, finding, largest, factor);
+}
+
+const Rule rule_differs = {
+    .name = "differs",
+    .rank = RANK_SYMPTOM,
+    .aims = AIM_RESULTS,
+    .summary = "Subjects in a file differ by more than their noise, and the file cannot say why",
+    .help = "Benchmarks that are alternatives, or one benchmark in two files, differ by more than "
+            "their own repeats do. Across a suite, about one in twenty of the differences reported "
+            "may be chance.\n"
+            "Runs that were not interleaved prove less than that: a machine that changed speed "
+            "between them gives the same picture. So does code layout, which can move identical "
+            "loops by 10% or by 2x. `benchwhy explain` runs both in turn and tests each suspect.",
+    .on_contrast = check,
+};

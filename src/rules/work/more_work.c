@@ -1,0 +1,165 @@
+#include "rules/rule.h"
+#include "rules/show/blame.h"
+
+#include <math.h>
+
+/* Of the gap: less than this is no cause. */
+static const double LEAST_SHARE = 0.25;
+
+static char *instructions_in_words(const Case *c, const Attribution *attribution,
+                                   const Blame *blame)
+{
+    const Node *worker = blame->by_change ? blame->landing : blame->culprit;
+    const Node *counted = cost_graph_find(attribution->work, node_holder(worker));
+    Phrase culprit = function_in_words(blame->culprit->name),
+           holder = function_in_words(node_holder(worker));
+    /* Flat counts leave out what it calls, and another figure may run other functions altogether.
+     */
+    bool is_its_own =
+        counted && growth_share(attribution->work, counted->total) >= 0.3 &&
+        (attribution->contrast.fast != attribution->contrast.slow || counted->total[FAST] > 0);
+    g_autofree char *count = counts_in_words(
+        c, attribution, (is_its_own ? counted : attribution->work->root)->total, "instructions");
+    if (!is_its_own)
+        return g_strdup_printf(
+            "%s %s, and it takes %s", culprit.text,
+            attribution->contrast.other == SLOW ? "brings more work" : "saves work", count);
+    if (blame->by_change)
+        return g_strdup_printf("%s changed, and %s runs %s", culprit.text, holder.text, count);
+    if (*worker->host)
+        return g_strdup_printf("%s does %s, so %s runs %s", culprit.text,
+                               attribution->contrast.other == SLOW ? "more" : "less", holder.text,
+                               count);
+    return g_strdup_printf("%s runs %s", culprit.text, count);
+}
+
+static void advise(Finding *finding, const Attribution *attribution, const Blame *blame)
+{
+    double explained = finding->proof.explained.estimate;
+    Phrase name = function_in_words(blame->culprit ? blame->culprit->name : "those functions");
+    if (finding->proof.basis != BASIS_COUNT)
+        text_set(&finding->meaning, "the difference looks like real work");
+    else if (explained >= 0.7)
+        text_set(&finding->meaning, "the difference is real work, and will show on any machine");
+    else
+        text_printf(&finding->meaning,
+                    "that is about %s of the gap; the rest is that each instruction takes longer, "
+                    "or is time off the processor",
+                    spell_share(explained).text);
+    if (attribution->contrast.fast == attribution->contrast.slow)
+        text_printf(&finding->advice,
+                    "the two do not do the same amount; compare what each asks of %s", name.text);
+    else if (blame->culprit && change_of(attribution->code, blame->culprit) == CHANGE_NONE)
+        text_printf(&finding->advice, "look at the input or arguments that reach %s", name.text);
+    else
+        text_printf(&finding->advice, "read what changed in %s", name.text);
+}
+
+static void report(Case *c, const Attribution *attribution, const Blame *blame, double explained)
+{
+    const Contrast *contrast = &attribution->contrast;
+    bool is_exact = attribution->work && attribution->counts_are_own;
+    double power = contrast->other == SLOW ? 1 : -1;
+    Phrase work = spell_ratio(pow(attribution->work_factor, power));
+    Finding *finding =
+        case_support(c, proof_of(is_exact ? BASIS_COUNT : BASIS_OBSERVATION, explained),
+                     "%s the instructions run", work.text);
+    show_other_side(c, finding, attribution);
+    if (!blame->culprit) {
+        text_append(&finding->headline, "%s",
+                    attribution->work ? ", spread over many functions" : "");
+    } else if (!attribution->work) {
+        text_append(&finding->headline, ", and %s is in %s", gap_in_words(attribution),
+                    function_in_words(blame->culprit->name).text);
+    } else {
+        g_free(finding->headline);
+        finding->headline =
+            (blame->called ? calls_in_words : instructions_in_words)(c, attribution, blame);
+    }
+    if (blame->culprit)
+        show_blame(c, finding, attribution, blame);
+    if (attribution->work && (!blame->culprit || (attribution->counts[SLOW]->is_flat &&
+                                                  blame->graph != attribution->work)))
+        show_largest_changes(c, finding->evidence, attribution, attribution->work);
+    evidence_add(finding->evidence, EVIDENCE_NOTE,
+                 "in all, %s the instructions and %s the processor time%s", work.text,
+                 spell_ratio(pow(attribution->cpu_factor, power)).text,
+                 is_exact ? ""
+                          : (attribution->work ? "; the instructions are those of whole runs"
+                                               : ", by the processor's own estimate"));
+    advise(finding, attribution, blame);
+}
+
+/* A few more instructions can cost much more time, when each is a system call. */
+static bool makes_more_system_calls(const Blame *sampled)
+{
+    const Node *called = sampled->called;
+    return called && sampled->landing->kind == CODE_KERNEL &&
+           called->calls[SLOW] >= 2 * called->calls[FAST] + 100;
+}
+
+/* Counts can point the wrong way, so time and instructions must have grown in the same place. */
+static bool grew_in_both(const Blame *blame, const CostGraph *other)
+{
+    for (guint i = blame->culprit ? blame->trail->len : 0; i-- > 0;) {
+        const Node *node = blame->trail->pdata[i],
+                   *twin = cost_graph_find(other, node_holder(node));
+        if (twin && growth_share(other, twin->total) >= 0.2)
+            return true;
+        if (twin && node_is_own(node))
+            break;
+    }
+    return false;
+}
+
+static void check(Case *c, const Contrast *contrast)
+{
+    g_autoptr(Attribution) attribution = attribution_new(&c->asker, contrast);
+    double power = contrast->other == SLOW ? 1 : -1;
+    if (!is_processor_bound(attribution)) {
+        case_exclude(c, attribution->running_share, "processor time %s, too little for the gap",
+                     spell_change(pow(attribution->cpu_factor, power)).text);
+        return;
+    }
+    const char *why_not = attribution_count(attribution, &c->asker, "");
+    g_auto(Blame) sampled = blame_in(attribution, attribution->time);
+    g_auto(Blame) counted = blame_in(attribution, attribution->work);
+    double explained = attribution->work_share * attribution->running_share;
+    if (makes_more_system_calls(&sampled))
+        report(c, attribution, &sampled,
+               fmax(explained, sampled.share * attribution->running_share));
+    else if (isnan(explained))
+        case_skip(
+            c, why_not
+                   ? why_not
+                   : "the counts are of whole runs, and do not match the samples of this figure");
+    else if (explained < LEAST_SHARE)
+        case_exclude(c, explained, "instructions %s, which is %s of the gap",
+                     spell_change(pow(attribution->work_factor, power)).text,
+                     spell_share(fmax(0, explained)).text);
+    else if (sampled.culprit &&
+             (explained >= 0.7 || !counted.culprit || grew_in_both(&sampled, attribution->work)))
+        report(c, attribution, &sampled, explained);
+    else
+        report(c, attribution, &counted, explained);
+}
+
+const Rule rule_more_work = {
+    .name = "more-work",
+    .rank = RANK_CAUSE,
+    .aims = AIM_CAUSE,
+    .summary = "A function runs more, or makes others run more",
+    .is_suspect = true,
+    .help =
+        "The slower side executes more instructions. Each function's extra instructions are "
+        "priced at what its instructions cost before, and the rule fires when that covers a "
+        "quarter of the gap. So 1.3 times the instructions in twice the time explain three "
+        "tenths, and the search for the rest goes on. They are counted exactly under valgrind; "
+        "the processor's own estimate gives only a likely finding.\n"
+        "The function named is the one at fault, which is often not where the time lands. "
+        "benchwhy follows the growth down the calls, then climbs back out of libraries, and for "
+        "as long as a function is merely called more often, or has not changed.\n"
+        "Read what changed in that function. If its code is the same in both, the input or the "
+        "arguments differ.",
+    .on_contrast = check,
+};

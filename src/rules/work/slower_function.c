@@ -1,0 +1,60 @@
+#include "rules/rule.h"
+#include "rules/show/blame.h"
+
+#include <math.h>
+
+static void describe(Finding *finding, const Attribution *attribution, const Blame *blame)
+{
+    Phrase landing = function_in_words(blame->landing->name),
+           culprit = function_in_words(blame->culprit->name);
+    text_printf(&finding->headline, "%s is in %s", gap_in_words(attribution), landing.text);
+    text_set(&finding->meaning, "this says where the time went, and not why");
+    if (blame->culprit != blame->landing)
+        text_append(&finding->headline, ", %s %s", blame->is_beside ? "beside" : "under",
+                    culprit.text);
+    if (!blame->by_change)
+        return;
+    text_append(&finding->headline, ", which changed");
+    text_printf(&finding->meaning,
+                "%s may be given another amount of work, or data that lies differently in memory; "
+                "nothing was counted that would tell",
+                landing.text);
+}
+
+static void check(Case *c, const Contrast *contrast)
+{
+    g_autoptr(Attribution) attribution = attribution_new(&c->asker, contrast);
+    if (case_most_explained(c) >= 0.25 || !is_processor_bound(attribution))
+        return;
+    if (!attribution->time) {
+        case_skip(c, attribution->why_no_time);
+        return;
+    }
+    g_auto(Blame) blame = blame_in(attribution, attribution->time);
+    if (!blame.culprit) {
+        case_leave_open(c, "no one function clearly holds %s", gap_in_words(attribution));
+        show_largest_changes(c, c->report->evidence, attribution, attribution->time);
+        return;
+    }
+    /* With counts, more can be said of the user's own code. */
+    if (attribution->work_share < 0.7 && blame.landing->kind != CODE_KERNEL)
+        return;
+    Finding *finding = case_support(c, proof_of(BASIS_OBSERVATION, NAN), "%s", "");
+    describe(finding, attribution, &blame);
+    show_other_side(c, finding, attribution);
+    show_blame(c, finding, attribution, &blame);
+}
+
+const Rule rule_slower_function = {
+    .name = "slower-function",
+    .rank = RANK_SYMPTOM,
+    .aims = AIM_CAUSE,
+    .is_suspect = true,
+    .summary = "The time went into this function; the mechanism is unknown",
+    .help = "Both sides were sampled, and one function holds at least three tenths of the extra "
+            "time, by more than sampling error. Times are compared, not shares of time, and a "
+            "compiler's clones count as the function they came from.\n"
+            "It is reported when no cause names a function. The \"not checked\" lines say what "
+            "would allow more: usually valgrind, a build with -g, or a larger --budget.",
+    .on_contrast = check,
+};
