@@ -1,7 +1,5 @@
 #include "analysis/sheet.h"
 
-#include "questions/bases.h"
-
 #include <math.h>
 
 /* What relinking one perl did, with no change to any code: as a share of a row's own count, and

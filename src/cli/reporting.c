@@ -7,7 +7,6 @@
 #include "render/render.h"
 #include "rules/rule.h"
 
-#include "questions/bases.h"
 #include <math.h>
 
 static const Option options[] = {

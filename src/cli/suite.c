@@ -2,7 +2,7 @@
 
 #include "cli/environment.h"
 #include "cli/parameters.h"
-#include "formats/facts.h"
+#include "model/facts.h"
 #include "probes/run/program.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "analysis/blame/costs.h"
 #include "analysis/blame/trail.h"
 #include "diagnosis/answer.h"
-#include "formats/facts.h"
+#include "model/facts.h"
 #include "rules/work/rows_that_matter.h"
 
 #include <math.h>

@@ -98,7 +98,7 @@ void summarise_contrasts(Case *c, const GPtrArray *contrasts)
             comparison->judged && !g_str_equal(comparison->metric, lead->other.metric);
     Evidence *table = evidence_add(c->report->summary, EVIDENCE_TABLE, "%s", "");
     table->brief_rows = BRIEF_ROWS;
-    evidence_row(table, "", "", "", "", NULL);
+    evidence_row(table, "", "change", "", "cause", NULL);
     FOR_EACH (Question, question, contrasts)
         add_row(c, table, question, has_several_figures);
     if (lead->base.subject != lead->other.subject)

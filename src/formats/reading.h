@@ -3,9 +3,9 @@
 
 #include "base/error.h"
 #include "base/numerals.h"
-#include "formats/facts.h"
 #include "formats/json_input.h"
 #include "formats/lines.h"
+#include "model/facts.h"
 #include "model/record.h"
 
 /* What the numbers read so far say about the decimal mark. */

@@ -16,7 +16,7 @@ static bool fits(const Move *move, TimeLeft time)
         return move->cost / 4 <= time.left;
     if (move->probe->essential)
         return move->cost <= time.for_essential;
-    return move->cost * (move->probe->can_be_cut ? WORTH_A_TRY : 1) <= time.left;
+    return move->cost * (move->probe->can_be_cut ? WORTH_A_TRY : 1.1) <= time.left;
 }
 
 static bool is_essential(const Move *move)
@@ -64,8 +64,11 @@ const Move *choose_move(const GArray *moves, TimeLeft time, double *seconds)
     if (!best)
         return NULL;
     bool takes_what_it_needs = best->request->extends || (best->probe && best->probe->can_be_cut);
-    *seconds = takes_what_it_needs
-                   ? time.left
-                   : fmax(fmin(best->cost, time.left), time.left - untried + best->cost);
+    double spare = time.left - untried + best->cost;
+    if (takes_what_it_needs)
+        *seconds = time.left;
+    else
+        *seconds = fmin(fmax(is_essential(best) ? best->cost : 2 * best->cost + 0.5, spare),
+                        is_essential(best) ? time.left : time.left + 0.5);
     return best;
 }

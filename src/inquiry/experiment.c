@@ -140,7 +140,7 @@ static bool run_batch(Lab *lab, const Record *record, const Design *design, doub
     Trial *own = trials->pdata[0];
     size_t known = own->base.count, wanted = known + batch_size(record, design, known);
     g_autoptr(GRand) random = random_after(record, known);
-    double last_start = lab->now(lab) + seconds - pair_seconds(record, design);
+    double last_start = lab->now(lab) + seconds;
     do {
         g_auto(Pair) pair = {0};
         if (!run_pair(lab, record, design, own->base.count, g_rand_boolean(random), &pair, error))
@@ -151,9 +151,11 @@ static bool run_batch(Lab *lab, const Record *record, const Design *design, doub
             g_auto(Design) sibling = design_from_key(((const Trial *)trials->pdata[i])->key);
             enter_pair(record, &sibling, &pair, trials->pdata[i]);
         }
-    } while (own->base.count < wanted &&
-             (own->base.count < effect_fewest_pairs() || lab->now(lab) <= last_start));
-    return true;
+    } while (own->base.count < wanted && lab->now(lab) <= last_start);
+    if (own->base.count >= effect_fewest_pairs())
+        return true;
+    error_set(error, ERROR_OUT_OF_TIME, "there was time for only %zu pairs", own->base.count);
+    return false;
 }
 
 bool add_pairs(Lab *lab, const Record *record, const Design *design, double seconds, Numbers *base,

@@ -118,9 +118,9 @@ bool extend_sweep(Lab *lab, const Record *record, const Design *design, double s
 }
 
 Sweep *run_sweep(Lab *lab, const Record *record, const Design *design, double seconds,
-                 GError **error)
+                 double at_most, GError **error)
 {
-    double deadline = lab->now(lab) + seconds;
+    double deadline = lab->now(lab) + at_most;
     g_autoptr(Sweep) sweep = object_new(&sweep_schema);
     g_autoptr(GRand) random = experiment_random(record);
     Screen screen = {lab, record, design, random, {0}, {0}};

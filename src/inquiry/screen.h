@@ -3,11 +3,10 @@
 #include "inquiry/lab.h"
 #include "model/observations/sweep.h"
 
-/* Screens as many of the knob's values as the time allows with single runs, then measures the best
+/* Screens as many of the knob's values as `seconds` allow with single runs, then measures the best
  * against the worst in pairs. */
 Sweep *run_sweep(Lab *lab, const Record *record, const Design *design, double seconds,
-                 GError **error);
-
+                 double at_most, GError **error);
 /* Adds a batch of those pairs. */
 bool extend_sweep(Lab *lab, const Record *record, const Design *design, double seconds,
                   Sweep *sweep, GError **error);

@@ -1,5 +1,6 @@
 #include "model/record.h"
 
+#include "model/facts.h"
 #include <math.h>
 
 const char *const job_names[] = {"read", "explain", "time",  "layout", "scale",
@@ -97,6 +98,12 @@ const char *benchmark_of(const Record *record, int subject, const char *metric)
     if (series && series->origin == ORIGIN_FILE)
         return record_subject(record, subject)->name;
     return series && series_is_printed(series) ? series->metric : "";
+}
+
+int file_of(const Record *record, int subject)
+{
+    const char *number = facts_get(record_subject(record, subject)->facts, FACT_FILE);
+    return number ? (int)strtol(number, NULL, 10) : 0;
 }
 
 void record_warn(Record *record, const char *format, ...)

@@ -74,6 +74,8 @@ Series *record_series(const Record *record, int subject, const char *metric);
 double record_typical(const Record *record, int subject, const char *metric);
 /* The harness's name for it, or the label of a printed figure; "" for a whole run. */
 const char *benchmark_of(const Record *record, int subject, const char *metric);
+/* Which of the files that were read held the subject, from 0. */
+int file_of(const Record *record, int subject);
 /* The same warning is kept once. */
 void record_warn(Record *record, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -1,6 +1,6 @@
 #include "questions/bases.h"
 
-#include "formats/facts.h"
+#include "model/facts.h"
 #include "questions/kinship.h"
 
 #include <stdlib.h>
@@ -9,11 +9,6 @@ static const char *fact_of(const Record *record, int subject, const char *name)
 {
     const char *value = facts_get(record_subject(record, subject)->facts, name);
     return value ? value : "";
-}
-
-int file_of(const Record *record, int subject)
-{
-    return (int)strtol(fact_of(record, subject, FACT_FILE), NULL, 10);
 }
 
 static bool differ_in_size(const Subject *base, const Subject *subject)

@@ -6,6 +6,5 @@
 /* For each subject, the one that it is compared with, or NO_SUBJECT. */
 Indexes bases_of(const Record *record);
 
-int file_of(const Record *record, int subject);
 /* Whether the two are meant as alternatives, so that a difference between them is news. */
 bool are_alternatives(const Record *record, int base, int subject);

@@ -1,7 +1,7 @@
 #include "questions/phases.h"
 
 #include "base/units.h"
-#include "formats/facts.h"
+#include "model/facts.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 
 #include "analysis/compare.h"
 #include "analysis/scope.h"
-#include "formats/facts.h"
+#include "model/facts.h"
 #include "model/observations/runs.h"
 #include "model/observations/search.h"
 #include "questions/bases.h"

@@ -55,12 +55,23 @@ static void choose_findings(Section *section, const GPtrArray *findings, guint m
         text_append(&section->rest, " (%u more; --all shows them)", count - most);
 }
 
+/* A rule may have been tried on a contrast and on an audit of its sides. */
+static bool repeats_an_aside(const GPtrArray *findings, const Finding *finding)
+{
+    FOR_EACH (const Finding, earlier, findings)
+        if (!finding_is_found(finding) && earlier->outcome == finding->outcome &&
+            g_str_equal(earlier->rule, finding->rule))
+            return true;
+    return false;
+}
+
 /* `question` is NULL for all that have no title. */
 static Section *section_new(const Report *report, const Question *question, bool everything)
 {
     g_autoptr(GPtrArray) findings = g_ptr_array_new();
     FOR_EACH (Finding, finding, report->findings)
-        if (question ? finding->question == question->id : !*report_title_of(report, finding))
+        if ((question ? finding->question == question->id : !*report_title_of(report, finding)) &&
+            !repeats_an_aside(findings, finding))
             g_ptr_array_add(findings, finding);
     Section section = {question ? question->title : "", g_ptr_array_new(), NULL,
                        g_ptr_array_new_with_free_func(aside_free)};

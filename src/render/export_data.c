@@ -1,7 +1,7 @@
 /* The exports that programs read. */
 #include "render/export.h"
 
-#include "formats/facts.h"
+#include "model/facts.h"
 #include "model/record_file.h"
 #include "model/shown_metrics.h"
 #include "stats/summary.h"

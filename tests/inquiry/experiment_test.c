@@ -32,7 +32,7 @@ static Record *investigate(FakeLab *fake, Job job, int subjects)
         loop->end = 22;
         loop->uses_floats = true;
     }
-    g_assert_true(inquire(&fake->lab, record, fake->clock + 60, NULL));
+    g_assert_true(inquire(&fake->lab, NULL, record, fake->clock + 60, NULL));
     return record;
 }
 

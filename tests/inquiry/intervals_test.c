@@ -7,8 +7,9 @@ static void assert_calls(const char *output, guint figure, const char *expected)
     double readings[] = {0, 0.010, 0.011, 0.041, 0.042, 0.062};
     g_autoptr(GPtrArray) figures = objects_new();
     output_figures(output, figures);
-    g_auto(Intervals) intervals = intervals_behind(&(Numbers){readings, G_N_ELEMENTS(readings), 0},
-                                                   figures, figures->pdata[figure]);
+    Numbers values = {readings, G_N_ELEMENTS(readings), 0};
+    g_autoptr(GArray) found = intervals_behind(&(Readings){values, values, 0}, figures);
+    Intervals intervals = g_array_index(found, Intervals, figure);
     g_autofree char *calls = g_strdup(intervals.is_matched ? "" : "?");
     for (size_t i = 0; i < intervals.calls.count; i++)
         text_append(&calls, "%d", intervals.calls.at[i]);

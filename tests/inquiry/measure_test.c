@@ -124,12 +124,12 @@ static bool observe_counts(Lab *lab G_GNUC_UNUSED, Record *record, int subject, 
 
 TEST(a_probe_runs_only_if_the_budget_allows)
 {
-    const Probe probe = {&counts_schema, "counting", false, dear, observe_counts};
+    const Probe probe = {&counts_schema, "counting", .cost = dear, .observe = observe_counts};
     for (int budget = 10; budget <= 100; budget += 90) {
         g_autoptr(Record) record = record_of_pair(2);
         g_auto(FakeLab) fake = fake_lab(1, 0, 0);
         fake.lab.probes = (const Probe *[]){&probe, NULL};
-        g_assert_true(inquire(&fake.lab, record, budget, NULL));
+        g_assert_true(inquire(&fake.lab, NULL, record, budget, NULL));
         g_autoptr(Report) report = diagnose(record, NULL);
         const Finding *finding = assert_outcome(
             report, "more-work", budget > 10 ? OUTCOME_CONFIRMED : OUTCOME_NOT_CHECKED);

@@ -1,5 +1,5 @@
-#include "probes/sample/code_reader.h"
 #include "analysis/blame/builds.h"
+#include "probes/sample/code_reader.h"
 #include "support/built.h"
 #include "support/observations.h"
 

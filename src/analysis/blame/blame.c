@@ -105,7 +105,12 @@ Blame blame_in(const Attribution *attribution, const CostGraph *graph)
         blame.landing = NULL;
         return blame;
     }
-    int place = climb_by_calls(&blame, attribution->work);
+    /* With no more work done, calls are not the cause; and two figures call different functions
+     * anyway. */
+    bool is_replacement = attribution->contrast.fast == attribution->contrast.slow &&
+                          blame.landing->total[FAST] == 0 && node_is_own(blame.landing);
+    int place = climb_by_calls(
+        &blame, work_is_the_same(attribution) || is_replacement ? NULL : attribution->work);
     blame.culprit = at(&blame, place);
     blame.share = fmin(1, growth_share(graph, blame.culprit->total));
     const Node *edited =

@@ -223,8 +223,8 @@ bool courses_speed_change(const GPtrArray *courses, Shape shape, SpeedChange *tu
         candidate.showing = 0;
         candidate.courses = (int)courses->len;
         for (guint j = 0; j < turns->len; j++)
-            candidate.showing +=
-                fabs((double)g_array_index(turns, SpeedChange, j).at - (double)candidate.at) <= reach;
+            candidate.showing += fabs((double)g_array_index(turns, SpeedChange, j).at -
+                                      (double)candidate.at) <= reach;
         if (candidate.showing > turn->showing ||
             (candidate.showing == turn->showing && candidate.factor > turn->factor))
             *turn = candidate;

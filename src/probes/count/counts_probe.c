@@ -136,5 +136,5 @@ static double cost(const Record *record, int subject, const char *key)
 }
 
 const Probe probe_counts = {&counts_schema,     "counting instructions",
-                            .can_be_cut = true, .sequel = 4,
+                            .can_be_cut = true, .sequel = 2.5,
                             .cost = cost,       .observe = observe};

@@ -142,7 +142,7 @@ static bool runs_directly(Workbench *bench, const Mover *mover, int subject, GEr
 
 static Mover *proven_mover(Workbench *bench, const Record *record, const Arm *arm, GError **error)
 {
-    const Profile *profile = record_find(record, &profile_schema, arm->subject, "");
+    const Profile *profile = profile_with(record, arm->subject, arm->argument);
     for (int only_leaves = 0;; only_leaves++) {
         g_autoptr(Mover) mover = mover_new(bench, profile, arm->argument, only_leaves, error);
         if (!mover || !runs_directly(bench, mover, arm->subject, error))

@@ -12,7 +12,8 @@ static bool observe(Lab *lab, Record *record, int subject, const char *key, doub
     /* Code has the most values that matter, and several sweeps may still be to come. */
     double share = (g_str_equal(design.base.knob, "code") ? 0.4 : 0.15) /
                    (record->job == JOB_LAYOUT ? record_subject_count(record) : 1);
-    sweep = run_sweep(lab, record, &design, fmin(seconds, share * record->budget), error);
+    sweep = run_sweep(lab, record, &design, fmin(seconds / 1.2, share * record->budget), seconds,
+                      error);
     if (sweep)
         record_keep(record, sweep, subject, key);
     return sweep != NULL;

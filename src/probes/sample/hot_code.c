@@ -1,4 +1,5 @@
 #include "probes/sample/hot_code.h"
+#include "model/observations/region.h"
 
 size_t samples_between(const Profile *profile, const Image *image, uint64_t from, uint64_t to)
 {
@@ -34,6 +35,15 @@ static const Symbol *busiest_clone(const Profile *profile, Image *image, const F
         }
     }
     return busiest;
+}
+
+const Profile *profile_with(const Record *record, int subject, const char *name)
+{
+    const Profile *plain = record_find(record, &profile_schema, subject, ""),
+                  *timed = record_find(record, &profile_schema, subject, REGION_PROFILE);
+    return !timed || (plain && objects_find(plain->functions, offsetof(Function, name), name))
+               ? plain
+               : timed;
 }
 
 bool hot_code_find(Images *images, const Profile *profile, const char *name, HotCode *code,

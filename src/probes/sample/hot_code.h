@@ -3,6 +3,7 @@
 
 #include "binary/image.h"
 #include "model/observations/profile.h"
+#include "model/record.h"
 
 typedef struct {
     Image *image;
@@ -14,3 +15,5 @@ bool hot_code_find(Images *images, const Profile *profile, const char *function,
 
 /* How many of the profile's samples lie in [from, to) of that image. */
 size_t samples_between(const Profile *profile, const Image *image, uint64_t from, uint64_t to);
+/* The subject's plain profile if it has that function, else that of its timers; or NULL. */
+const Profile *profile_with(const Record *record, int subject, const char *name);

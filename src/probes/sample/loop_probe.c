@@ -46,7 +46,7 @@ static void describe(Loop *loop, const HotCode *code, const Instruction *first,
 static bool observe(Lab *lab, Record *record, int subject, const char *key,
                     double seconds G_GNUC_UNUSED, GError **error)
 {
-    const Profile *profile = record_find(record, &profile_schema, subject, "");
+    const Profile *profile = profile_with(record, subject, key);
     HotCode code;
     if (!hot_code_find(workbench_of(lab)->images, profile, key, &code, error))
         return false;

@@ -60,7 +60,9 @@ const Rule rule_cache_misses = {
         "misses, "
         "at those prices, could cost three tenths of the gap, or in a table of counts 1% of the "
         "whole and more than layout alone moves them.\n"
-        "Without hardware counters the misses are simulated by valgrind, with 32 KiB first-level "
+        "Reads that newly miss L1 in large numbers are allowed up to 400 cycles, since the "
+        "simulation cannot tell how far each really goes. Without hardware counters the misses are "
+        "simulated by valgrind, with 32 KiB first-level "
         "caches, an 8 MiB last one and no prefetching, so the finding is only likely.",
     .on_contrast = check_contrast,
 };

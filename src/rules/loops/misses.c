@@ -9,6 +9,8 @@
 #include <math.h>
 
 static const double USUAL_HERTZ = 3e9;
+/* In cycles: a load that waits alone for memory, and for its page's address as well. */
+static const double DEAREST_MISS = 400;
 
 void check_missed_rows(Case *c, unsigned kinds)
 {
@@ -53,8 +55,25 @@ static double simulated_share(const Attribution *attribution, unsigned kinds, in
     return cycles / (USUAL_HERTZ * growth(attribution->cpu));
 }
 
+/* The simulation has no address cache and a last level of its own, so a read that misses its first
+ * level may really go all the way to memory. */
+static double share_at_worst(const Attribution *attribution)
+{
+    return extra_in(attribution, row_named("Dr_m1")) * DEAREST_MISS /
+           (USUAL_HERTZ * growth(attribution->cpu));
+}
+
+/* Whether those reads have multiplied, and are now a large part of all. */
+static bool reads_now_miss(const Attribution *attribution)
+{
+    g_autoptr(CostGraph) misses = attribution_graph_of(attribution, row_named("Dr_m1"));
+    g_autoptr(CostGraph) reads = attribution_graph_of(attribution, row_named("Dr"));
+    return misses && reads && misses->root->total[SLOW] > 3 * misses->root->total[FAST] &&
+           growth(misses->root->total) > 0.1 * reads->root->total[SLOW];
+}
+
 static Finding *report(Case *c, const Attribution *attribution, int row, bool is_counted,
-                       double share)
+                       double share, double price)
 {
     g_autoptr(CostGraph) graph = attribution_graph_of(attribution, row);
     g_auto(Blame) blame = blame_in(attribution, graph);
@@ -74,8 +93,8 @@ static Finding *report(Case *c, const Attribution *attribution, int row, bool is
         show_blame(c, finding, attribution, &blame);
     finding_set_figure(finding, "share", fmin(1, share));
     evidence_add(finding->evidence, EVIDENCE_NOTE,
-                 "at %.0f cycles each they could cost %s of the gap; they are simulated%s",
-                 row_names[row].penalty, share >= 0.9 ? "all" : spell_share(share).text,
+                 "at %.0f cycles each they could cost %s of the gap; they are simulated%s", price,
+                 share >= 0.9 ? "all" : spell_share(share).text,
                  is_counted ? ", and the processor's counters agree"
                             : ", on a simpler processor than yours");
     return finding;
@@ -118,10 +137,21 @@ Finding *check_misses(Case *c, const Contrast *contrast, unsigned kinds, const c
         return finding;
     }
     double share = why_not ? NAN : simulated_share(attribution, kinds, row);
-    if (isnan(share))
+    if (isnan(share)) {
         case_skip(c, why_not ? why_not : "the counts have no such misses");
-    else if (share < 0.3) /* The prices are rough, so the bound allows twice as much. */
-        case_exclude(c, 2 * share, "in simulation they could cost %s of the gap",
-                     spell_share(fmax(share, 0)).text);
-    return share >= 0.3 ? report(c, attribution, *row, counted >= 0.3, share) : NULL;
+        return NULL;
+    }
+    if (share >= 0.3)
+        return report(c, attribution, *row, counted >= 0.3, share, row_names[*row].penalty);
+    /* The prices are rough, so the bound allows twice as much. */
+    double at_worst = kinds & 1U << ROW_DATA_MISSES ? share_at_worst(attribution) : 0,
+           bound = fmax(2 * share, at_worst);
+    if (at_worst >= 0.5 && reads_now_miss(attribution)) {
+        *row = row_named("Dr_m1");
+        return report(c, attribution, *row, counted >= 0.3, fmin(1, at_worst),
+                      DEAREST_MISS / fmax(1, at_worst));
+    }
+    case_exclude(c, bound, "in simulation they could cost %s of the gap at most",
+                 spell_share(CLAMP(bound, 0, 1)).text);
+    return NULL;
 }

@@ -1,4 +1,4 @@
-#include "formats/facts.h"
+#include "model/facts.h"
 #include "rules/rule.h"
 #include "rules/series/shapes.h"
 

@@ -1,7 +1,7 @@
 #include "rules/series/shapes.h"
 
 #include "base/units.h"
-#include "formats/facts.h"
+#include "model/facts.h"
 #include "rules/show/blame.h"
 
 #include <math.h>

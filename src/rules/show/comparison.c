@@ -2,8 +2,7 @@
 
 #include "base/function_name.h"
 #include "base/units.h"
-#include "formats/facts.h"
-#include "questions/bases.h"
+#include "model/facts.h"
 
 #include <math.h>
 

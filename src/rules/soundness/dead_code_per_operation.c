@@ -1,6 +1,6 @@
 #include "analysis/scope.h"
 #include "base/units.h"
-#include "formats/facts.h"
+#include "model/facts.h"
 #include "rules/rule.h"
 #include "rules/series/shapes.h"
 

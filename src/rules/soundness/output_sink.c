@@ -1,4 +1,4 @@
-#include "formats/facts.h"
+#include "model/facts.h"
 #include "model/metrics.h"
 #include "model/observations/runs.h"
 #include "rules/rule.h"

@@ -1,7 +1,7 @@
 #include "rules/work/rows_that_matter.h"
 
 #include "analysis/blame/trail.h"
-#include "formats/facts.h"
+#include "model/facts.h"
 #include "rules/show/blame.h"
 
 #include <math.h>
