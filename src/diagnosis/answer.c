@@ -94,6 +94,9 @@ static void add_cause(const Report *report, const GPtrArray *contrasts, char **a
         return;
     else if (!cause)
         text_append(answer, " The cause was not found.");
+    else if (cause->rank == RANK_ROOT)
+        text_append(answer, " The %scause: %s.", cause->outcome == OUTCOME_LIKELY ? "likely " : "",
+                    cause->headline);
     else if (cause->rank == RANK_SYMPTOM && *cause->function)
         text_append(answer, " The gap is in %s; its cause was not found.",
                     function_in_words(cause->function).text);

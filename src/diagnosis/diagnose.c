@@ -71,7 +71,9 @@ static void complete(const Report *report, Finding *finding)
         finding->question = question_behind(report, finding);
     if (finding->subject != NO_SUBJECT)
         text_set(&finding->benchmark, benchmark_of(record, finding->subject, finding->metric));
-    if (*finding->side && finding_is_found(finding))
+    /* A figure is often named for the function that it times. */
+    if (*finding->side && finding_is_found(finding) &&
+        !g_str_equal(finding->side, finding->function))
         text_printf(&finding->headline, "in %s, %s", finding->side, finding->headline);
 }
 

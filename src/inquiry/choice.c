@@ -4,7 +4,7 @@
 
 /* Of its estimate: the time in which a probe that can be cut off is still worth trying, and the
  * time that is kept for the worthiest. */
-static const double WORTH_A_TRY = 0.5, KEPT_FOR_WORTHIEST = 1.4;
+static const double WORTH_A_TRY = 0.3, KEPT_FOR_WORTHIEST = 1.4;
 /* More pairs that are worth less than this wait for all that is untried. */
 static const double NEARLY_DECIDED = 0.5;
 

@@ -9,7 +9,7 @@
 
 static const double LEAST_GRACE = 1.5, GRACE_SHARE = 0.1;
 /* The most of a budget that any command gives to the first timing. */
-static const double TIMING_SHARE = 0.3;
+static const double TIMING_SHARE = 0.2;
 
 typedef struct {
     Lab *lab;
@@ -82,7 +82,7 @@ static bool observe_subject(Inquiry *inquiry, const Move *move, size_t nth, doub
                all = own;
         for (size_t i = nth + 1; i < request->subjects.count; i++)
             all += move->probe->cost(inquiry->record, request->subjects.at[i], request->key);
-        seconds *= own / all;
+        seconds *= fmax(own / all, 0.7 / (double)(request->subjects.count - nth));
     }
     return move->probe->observe(lab, inquiry->record, request->subjects.at[nth], request->key,
                                 seconds, error);

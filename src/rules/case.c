@@ -122,8 +122,23 @@ Phrase case_name(const Case *c, int subject)
     return phrase_of(record_subject(c->record, subject)->name, 44);
 }
 
+/* Without the last words that it shares with its rival. */
+static Phrase short_name(const Case *c, int subject, int rival)
+{
+    const char *own = record_subject(c->record, subject)->name,
+               *other = record_subject(c->record, rival)->name;
+    size_t length = strlen(own), end = length;
+    for (size_t i = length, j = strlen(other); i > 1 && j > 1 && own[i - 1] == other[j - 1];
+         i--, j--)
+        end = own[i - 1] == ' ' ? i - 1 : end;
+    g_autofree char *start = g_strndup(
+        own, record_subject_count(c->record) == 2 && !g_str_equal(own, other) ? end : length);
+    return phrase_of(start, 44);
+}
+
 Phrase case_side(const Case *c, const Contrast *contrast, Side side)
 {
-    return contrast->fast == contrast->slow ? phrase_of(contrast->sides[side].metric, 44)
-                                            : case_name(c, contrast->sides[side].subject);
+    return contrast->fast == contrast->slow
+               ? phrase_of(contrast->sides[side].metric, 44)
+               : short_name(c, contrast->sides[side].subject, contrast->sides[!side].subject);
 }

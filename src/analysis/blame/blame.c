@@ -50,6 +50,22 @@ static int climb_by_calls(Blame *blame, const CostGraph *work)
     }
 }
 
+/* New code whose cost is spread over its callees answers for them all. An inlined helper that only
+ * the slow side has is part of the change to its caller. */
+static int climb_out_of_new_code(const Blame *blame, const Code *const code[SIDES], int place)
+{
+    for (int above = place - 1; above >= 0 && at(blame, above)->total[FAST] == 0; above--)
+        if (node_is_own(at(blame, above)) &&
+            at(blame, place)->total[SLOW] < 0.6 * at(blame, above)->total[SLOW])
+            place = above;
+    while (place > 0 && code[FAST] && *at(blame, place)->host &&
+           at(blame, place)->total[FAST] == 0 &&
+           !code_routine(code[FAST], at(blame, place)->name) && node_is_own(at(blame, place - 1)) &&
+           !g_str_equal(at(blame, place - 1)->name, "main"))
+        place--;
+    return place;
+}
+
 /* A poor hash function does its harm in the search beside it, which has not changed. */
 static const Node *only_edited_neighbour(const Blame *blame, const Code *const code[SIDES])
 {
@@ -111,6 +127,7 @@ Blame blame_in(const Attribution *attribution, const CostGraph *graph)
                           blame.landing->total[FAST] == 0 && node_is_own(blame.landing);
     int place = climb_by_calls(
         &blame, work_is_the_same(attribution) || is_replacement ? NULL : attribution->work);
+    place = climb_out_of_new_code(&blame, attribution->code, place);
     blame.culprit = at(&blame, place);
     blame.share = fmin(1, growth_share(graph, blame.culprit->total));
     const Node *edited =
@@ -119,8 +136,19 @@ Blame blame_in(const Attribution *attribution, const CostGraph *graph)
         blame.culprit = edited;
         blame.by_change = true;
         blame.is_beside = !g_ptr_array_find(blame.trail, edited, NULL);
+        blame.share = fmax(blame.share, fmin(1, growth_share(graph, edited->total)));
     }
     return blame;
+}
+
+const Node *blame_new_callee(const Blame *blame)
+{
+    guint place = 0;
+    if (!g_ptr_array_find(blame->trail, blame->culprit, &place) || place + 1 == blame->trail->len)
+        return NULL;
+    const Node *callee = at(blame, (int)place + 1);
+    return callee->kind == CODE_NAMED && callee->total[FAST] < 0.02 * callee->total[SLOW] ? callee
+                                                                                          : NULL;
 }
 
 void blame_clear(Blame *blame)

@@ -16,5 +16,7 @@ typedef struct {
 
 /* `graph` is one of the attribution's, or NULL. */
 Blame blame_in(const Attribution *attribution, const CostGraph *graph);
+/* The next step from the culprit to the landing, if it all but never ran on the fast side. */
+const Node *blame_new_callee(const Blame *blame);
 void blame_clear(Blame *blame);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Blame, blame_clear)

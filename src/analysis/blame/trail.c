@@ -35,15 +35,39 @@ static Node *next_down(const CostGraph *graph, const Node *caller, GPtrArray *se
     return best;
 }
 
-/* In a recursion, a function can hold the growth only because it calls its own caller. */
-static bool leads_back(const CostGraph *graph, const Node *node, GPtrArray *trail)
+/* In a recursion, a function can hold the growth only because it calls one of its own callers.
+ * Gives that caller's place on the trail, or the trail's length. */
+static guint place_led_back_to(const CostGraph *graph, GPtrArray *trail)
 {
+    guint place = trail->len;
+    const Node *node = place > 0 ? trail->pdata[place - 1] : NULL;
+    if (!node || growth_share(graph, node->self) >= CLEAR_PART)
+        return place;
     FOR_EACH (const Edge, edge, node->callees)
-        if (edge->callee != node && g_ptr_array_find(trail, edge->callee, NULL) &&
-            growth_share(graph, node->self) < CLEAR_PART &&
-            growth(edge->total) > 0.7 * growth(node->total))
-            return true;
-    return false;
+        if (edge->callee != node && growth(edge->total) > 0.7 * growth(node->total) &&
+            g_ptr_array_find(trail, edge->callee, &place))
+            return place;
+    return trail->len;
+}
+
+/* Each function between the two ends of a recursion is left, unless the growth branches off there.
+ */
+static void descend(const CostGraph *graph, GPtrArray *trail)
+{
+    g_autoptr(GPtrArray) seen = g_ptr_array_new();
+    for (guint head = G_MAXUINT;;) {
+        Node *next =
+            next_down(graph, trail->len > 0 ? trail->pdata[trail->len - 1] : graph->root, seen);
+        head = next ? G_MAXUINT : MIN(head, place_led_back_to(graph, trail));
+        if (next) {
+            g_ptr_array_add(seen, next);
+            g_ptr_array_add(trail, next);
+        } else if (head + 1 < trail->len) {
+            g_ptr_array_remove_index(trail, trail->len - 1);
+        } else {
+            return;
+        }
+    }
 }
 
 static bool is_no_mere_renaming(const CostGraph *graph, const Node *node)
@@ -86,17 +110,8 @@ GPtrArray *trail_of_growth(const CostGraph *graph)
     GPtrArray *trail = g_ptr_array_new();
     if (!(growth(graph->root->total) > 0))
         return trail;
-    g_autoptr(GPtrArray) seen = g_ptr_array_new();
-    const Node *last = graph->root;
-    for (Node *next; (next = next_down(graph, last, seen)) || leads_back(graph, last, trail);) {
-        if (next) {
-            g_ptr_array_add(seen, next);
-            g_ptr_array_add(trail, next);
-        } else {
-            g_ptr_array_remove_index(trail, trail->len - 1);
-        }
-        last = trail->pdata[trail->len - 1];
-    }
+    descend(graph, trail);
+    const Node *last = trail->len > 0 ? trail->pdata[trail->len - 1] : graph->root;
     Node *helper = shared_helper(graph);
     if (helper && growth(helper->self) > growth(last->self))
         climb_from(helper, trail);

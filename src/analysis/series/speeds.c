@@ -48,7 +48,9 @@ bool two_speeds_of(const Series *series, Speeds *speeds)
         return false;
     if (by_fork)
         return gap > 5 * median(&noise);
-    /* The machine changes speed for many runs at a time; a process draws its lot afresh. */
+    /* The machine changes speed for many runs at a time; a process draws its lot afresh. A handful
+     * of runs cannot show which, so they must lie further out than a machine usually swings. */
+    bool is_handful = MIN(groups.high_count, logs.count - groups.high_count) < 6;
     return groups.switches >= (is_live ? 0.7 : 0.4) &&
-           (!is_live || (logs.count >= 12 && gap > log(1.2)));
+           (!is_live || (logs.count >= 12 && gap > log(is_handful ? 1.7 : 1.2)));
 }

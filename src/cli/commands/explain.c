@@ -18,7 +18,7 @@ static bool conduct(Session *session, GError **error)
     session->plan.compares_output = true;
     session->plan.survives_failures = true;
     bool is_alone = record_subject_count(session->record) == 1;
-    return session_investigate(session, is_alone ? 0.15 : 0.3, error);
+    return session_investigate(session, is_alone ? 0.15 : 0.2, error);
 }
 
 static Status run(const Arguments *arguments, GError **error)

@@ -23,8 +23,8 @@ double counting_seconds(const Record *record, int subject, const char *key, bool
     /* Failing is free, and its reason is more use than advice to raise the budget. */
     if (!valgrind_is_there(NULL))
         return 0;
-    const double start_up = 0.4, usual_instructions_a_second = 6e9;
-    double seconds_an_instruction = (is_flat ? 2.3e-9 : 5.5e-9) * (*key ? 2.2 : 1);
+    const double start_up = 0.4, usual_instructions_a_second = 8e9;
+    double seconds_an_instruction = (is_flat ? 2.5e-9 : 6.5e-9) * (*key ? 2.2 : 1);
     if (lasts_a_set_time(record_subject(record, subject)))
         return 3 * start_up + 3 * run_seconds(record, subject);
     const Counts *known = record_find(record, &counts_schema, subject, "");

@@ -109,7 +109,7 @@ static bool must_be_flat(const Record *record, int subject, const char *key, dou
     FOR_EACH (const Counts, other, record->observations)
         if (other->schema == &counts_schema && g_str_equal(other->key, key))
             return other->is_flat;
-    return counting_seconds(record, subject, key, false) > 0.6 * seconds;
+    return counting_seconds(record, subject, key, false) > 0.5 * seconds;
 }
 
 static bool observe(Lab *lab, Record *record, int subject, const char *key, double seconds,

@@ -97,8 +97,7 @@ static bool copy_runs(Workbench *bench, const Record *record, const Mover *mover
                   arm->argument, failure->message);
         return false;
     }
-    double before =
-        share_in_originals(mover, record_find(record, &profile_schema, arm->subject, ""));
+    double before = share_in_originals(mover, profile_with(record, arm->subject, arm->argument));
     return share_in_originals(mover, moved) <= 0.25 * before ||
            FAIL(error,
                 "%s went on running where it was: the program is setuid, loads it late, or jumps "

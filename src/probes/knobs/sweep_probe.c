@@ -25,5 +25,5 @@ static double cost(const Record *record, int subject, const char *key)
     return sweep_seconds(record, &design, record_find(record, &sweep_schema, subject, key));
 }
 
-const Probe probe_sweep = {&sweep_schema, "the sweep", .sequel = 3, .cost = cost,
+const Probe probe_sweep = {&sweep_schema, "the sweep", .sequel = 2, .cost = cost,
                            .observe = observe};

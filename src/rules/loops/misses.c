@@ -146,7 +146,7 @@ Finding *check_misses(Case *c, const Contrast *contrast, unsigned kinds, const c
     /* The prices are rough, so the bound allows twice as much. */
     double at_worst = kinds & 1U << ROW_DATA_MISSES ? share_at_worst(attribution) : 0,
            bound = fmax(2 * share, at_worst);
-    if (at_worst >= 0.5 && reads_now_miss(attribution)) {
+    if (at_worst >= 0.3 && reads_now_miss(attribution)) {
         *row = row_named("Dr_m1");
         return report(c, attribution, *row, counted >= 0.3, fmin(1, at_worst),
                       DEAREST_MISS / fmax(1, at_worst));

@@ -46,7 +46,8 @@ static void show_loops(Case *c, Finding *finding, const Attribution *attribution
 static void check(Case *c, const Contrast *contrast)
 {
     g_autoptr(Attribution) attribution = attribution_new(&c->asker, contrast);
-    if (case_most_explained(c) >= 0.6 || !is_processor_bound(attribution))
+    if (case_most_explained(c) >= 0.6 || case_has_found(c, RANK_ROOT) ||
+        !is_processor_bound(attribution))
         return;
     if (isnan(attribution->work_share)) {
         const char *why_not = attribution_count(attribution, &c->asker, "");

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { ROWS = 5, STEPS = 7 };
+enum { ROWS = 5, MOST_ROWS = 8, STEPS = 7 };
 static const double MOST = 0.8;
 
 Phrase function_in_words(const char *name)
@@ -129,7 +129,8 @@ void show_largest_changes(const Case *c, GPtrArray *evidence, const Attribution 
     FOR_EACH (const Node, node, nodes) {
         add_row(table, attribution, graph, node, node->self);
         covered += fabs(growth_share(graph, node->self));
-        table->brief_rows += node_index < ROWS || covered < MOST;
+        table->brief_rows += node_index < ROWS || (covered < MOST && node_index < MOST_ROWS &&
+                                                   graph == attribution->time);
     }
 }
 

@@ -20,16 +20,20 @@ static char *instructions_in_words(const Case *c, const Attribution *attribution
         (attribution->contrast.fast != attribution->contrast.slow || counted->total[FAST] > 0);
     g_autofree char *count = counts_in_words(
         c, attribution, (is_its_own ? counted : attribution->work->root)->total, "instructions");
+    const Node *callee = blame_new_callee(blame);
+    bool is_slower = attribution->contrast.other == SLOW;
+    if (!is_its_own && callee && attribution->contrast.fast != attribution->contrast.slow)
+        return g_strdup_printf("%s %s time in %s, and the whole takes %s", culprit.text,
+                               is_slower ? "now spends" : "no longer spends",
+                               function_in_words(callee->name).text, count);
     if (!is_its_own)
-        return g_strdup_printf(
-            "%s %s, and it takes %s", culprit.text,
-            attribution->contrast.other == SLOW ? "brings more work" : "saves work", count);
+        return g_strdup_printf("%s %s, and the whole takes %s", culprit.text,
+                               is_slower ? "brings more work" : "saves work", count);
     if (blame->by_change)
         return g_strdup_printf("%s changed, and %s runs %s", culprit.text, holder.text, count);
     if (*worker->host)
         return g_strdup_printf("%s does %s, so %s runs %s", culprit.text,
-                               attribution->contrast.other == SLOW ? "more" : "less", holder.text,
-                               count);
+                               is_slower ? "more" : "less", holder.text, count);
     return g_strdup_printf("%s runs %s", culprit.text, count);
 }
 
@@ -88,6 +92,9 @@ static void report(Case *c, const Attribution *attribution, const Blame *blame, 
                           : (attribution->work ? "; the instructions are those of whole runs"
                                                : ", by the processor's own estimate"));
     advise(finding, attribution, blame);
+    if (case_has_found(c, RANK_ROOT))
+        text_set(&finding->advice,
+                 "see the finding above first, which may have brought this about");
 }
 
 /* A few more instructions can cost much more time, when each is a system call. */
