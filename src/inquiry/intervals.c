@@ -217,6 +217,19 @@ static void count_off(const Readings *readings, const GPtrArray *figures, const 
         add(intervals, 0, 1);
 }
 
+/* Whether several values each stand for the same amount of work, if those are their intervals. */
+static bool keeps_step(const Numbers *values, const Series *figure, const Intervals *intervals)
+{
+    g_auto(Numbers) amounts = {0};
+    for (size_t i = 0; 2 * i < intervals->calls.count && i < figure->values.count; i++)
+        numbers_add(&amounts, (values->at[intervals->calls.at[2 * i + 1]] -
+                               values->at[intervals->calls.at[2 * i]]) /
+                                  series_cost(figure, figure->values.at[i]));
+    double rounding = fmax(0, figure->resolution / series_typical(figure));
+    return amounts.count >= 3 && rounding < 0.05 &&
+           log(quantile(&amounts, 1) / quantile(&amounts, 0)) <= 0.0005 + rounding;
+}
+
 /* All the pairs since the line before. */
 static void guess_from_arrival(const Readings *readings, const GPtrArray *figures,
                                const Series *figure, Intervals *intervals)
@@ -260,11 +273,12 @@ GArray *intervals_behind(const Readings *readings, const GPtrArray *figures)
         for (size_t i = 0; time >= 0 && all[time].is_matched && i < all[time].calls.count; i++)
             indexes_add(&own->calls, all[time].calls.at[i]);
         own->is_matched = own->calls.count > 0;
-        if (own->calls.count == 0)
+        if (own->calls.count == 0) {
             count_off(readings, figures, figure, own);
+            own->is_matched = keeps_step(&readings->values, figure, own);
+        }
         if (own->calls.count == 0)
             guess_from_arrival(readings, figures, figure, own);
-        own->is_matched |= readings->values.count == 2 && !gives_length(figure);
     }
     return found;
 }

@@ -60,7 +60,8 @@ static int climb_out_of_new_code(const Blame *blame, const Code *const code[SIDE
             place = above;
     while (place > 0 && code[FAST] && *at(blame, place)->host &&
            at(blame, place)->total[FAST] == 0 &&
-           !code_routine(code[FAST], at(blame, place)->name) && node_is_own(at(blame, place - 1)) &&
+           change_of(code, at(blame, place)) != CHANGE_EDITED &&
+           change_of(code, at(blame, place)) != CHANGE_NONE && node_is_own(at(blame, place - 1)) &&
            !g_str_equal(at(blame, place - 1)->name, "main"))
         place--;
     return place;

@@ -117,9 +117,7 @@ static void offer(FigureTimers *timers, const Intervals *intervals, const GArray
         g_array_append_val(calls, g_array_index(strand, TimerCall, intervals->calls.at[i]));
     if (timers->is_matched || calls->len == 0)
         return;
-    bool is_rival = timers->calls && g_array_index(timers->calls, TimerCall, 0).thread !=
-                                         g_array_index(calls, TimerCall, 0).thread;
-    timers->has_rivals |= is_rival;
+
     if (timers->calls && !intervals->is_matched &&
         total_length(calls) <= 1.5 * total_length(timers->calls))
         return;
@@ -129,8 +127,9 @@ static void offer(FigureTimers *timers, const Intervals *intervals, const GArray
     timers->multiple = intervals->multiple;
 }
 
+/* With `only_proven`, a figure that could fit by chance is left alone. */
 static void try_strand(const GArray *strand, const Run *run, const GPtrArray *figures,
-                       const GPtrArray *found)
+                       bool only_proven, const GPtrArray *found)
 {
     const TimerCall *calls = (const TimerCall *)strand->data;
     Readings readings = {0};
@@ -142,10 +141,27 @@ static void try_strand(const GArray *strand, const Run *run, const GPtrArray *fi
                 fmax(readings.step, (double)(calls[i].last_value - calls[i].value) * 1e-9);
     }
     g_autoptr(GArray) intervals = intervals_behind(&readings, figures);
-    FOR_EACH (FigureTimers, timers, found)
-        offer(timers, &g_array_index(intervals, Intervals, timers_index), strand);
+    FOR_EACH (FigureTimers, timers, found) {
+        const Intervals *own = &g_array_index(intervals, Intervals, timers_index);
+        if (!only_proven || (own->is_matched && timers->figure->values.count >= 3))
+            offer(timers, own, strand);
+    }
     numbers_clear(&readings.values);
     numbers_clear(&readings.times);
+}
+
+/* A virtual machine reads the clock for itself in the program's thread, but from other sites. */
+static void try_each_site(const GArray *strand, const Run *run, const GPtrArray *figures,
+                          const GPtrArray *found)
+{
+    for (int site = 0; site < MOST_SITES; site++) {
+        g_autoptr(GArray) part = g_array_new(false, false, sizeof(TimerCall));
+        for (guint i = 0; i < strand->len; i++)
+            if (g_array_index(strand, TimerCall, i).site == site)
+                g_array_append_val(part, g_array_index(strand, TimerCall, i));
+        if (part->len > 3 && part->len < strand->len)
+            try_strand(part, run, figures, true, found);
+    }
 }
 
 static void figure_timers_free(void *pointer)
@@ -173,9 +189,17 @@ GPtrArray *timer_log_match(const TimerLog *log, const Run *run, const GPtrArray 
         FOR_EACH (const GArray, strand, strands) {
             g_autoptr(GArray) part = without_busy_sites(strand, limits[level]);
             if (part->len > MAX(1, tried[strand_index]))
-                try_strand(part, run, figures, found);
+                try_strand(part, run, figures, false, found);
+            if (level == 1)
+                try_each_site(part, run, figures, found);
             tried[strand_index] = part->len;
         }
+    }
+    FOR_EACH (FigureTimers, timers, found) {
+        timers->has_rivals = strands->len > 2;
+        /* A rate from a program that reads the clock just twice can have come from nowhere else. */
+        timers->is_matched |=
+            log->count == 2 && unit_parse(timers->figure->unit).dimension == DIMENSION_RATE;
     }
     for (guint i = found->len; i-- > 0;)
         if (!((const FigureTimers *)found->pdata[i])->calls)

@@ -27,9 +27,9 @@ static void check(Case *c, Measure measure)
                      spell_count(round(faults)).text, spell_share(fmax(share, 0.001)).text);
         return;
     }
-    Finding *finding = case_support(c, proof_of(BASIS_COUNT, share),
-                                    "%s of the timed stretch is the kernel supplying new pages",
-                                    spell_share(share).text);
+    Finding *finding = case_support(
+        c, proof_of(span->is_matched ? BASIS_COUNT : BASIS_OBSERVATION, share),
+        "%s of the timed stretch is the kernel supplying new pages", spell_share(share).text);
     show_figure_name(c, finding);
     show_timers(finding, span);
     if (occupancy.hottest)
