@@ -103,16 +103,26 @@ int text_width(const char *text)
     return width;
 }
 
+static int width_at(const char *character)
+{
+    gunichar code = g_utf8_get_char(character);
+    return g_unichar_iswide(code) ? 2 : !g_unichar_iszerowidth(code);
+}
+
 char *text_shortened(const char *text, int width)
 {
     g_autofree char *printable = text_printable(text);
-    glong length = g_utf8_strlen(printable, -1);
-    if (length <= MAX(width, 5))
+    if (text_width(printable) <= MAX(width, 5))
         return g_steal_pointer(&printable);
-    glong kept = MAX(width, 5) - 3;
-    g_autofree char *head = g_utf8_substring(printable, 0, kept / 3);
-    const char *tail = g_utf8_offset_to_pointer(printable, length - (kept - kept / 3));
-    return g_strconcat(head, "...", tail, NULL);
+    int room = MAX(width, 5) - 3, head_room = room / 3;
+    const char *head_end = printable, *tail = printable + strlen(printable);
+    for (; width_at(head_end) <= head_room; head_end = g_utf8_next_char(head_end)) {
+        head_room -= width_at(head_end);
+        room -= width_at(head_end);
+    }
+    for (; width_at(g_utf8_prev_char(tail)) <= room; room -= width_at(tail))
+        tail = g_utf8_prev_char(tail);
+    return g_strdup_printf("%.*s...%s", (int)(head_end - printable), printable, tail);
 }
 
 char *text_shell_word(const char *word)

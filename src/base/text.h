@@ -25,7 +25,7 @@ int text_position(const char *const *list, const char *text);
 char *text_printable(const char *text);
 /* Columns that printable text takes in a terminal. */
 int text_width(const char *text);
-/* Printable, and cut in the middle to at most `width` characters. */
+/* Printable, and cut in the middle to at most `width` columns. */
 char *text_shortened(const char *text, int width);
 
 /* One word for a POSIX shell, quoted only if it needs to be. */

@@ -5,6 +5,7 @@
 #include "rules/show/blame.h"
 #include "rules/show/comparison.h"
 
+#include "questions/figures.h"
 #include <math.h>
 
 enum { BRIEF_ROWS = 12 };
@@ -69,8 +70,10 @@ static const char *noun_for(const Case *c, const Question *question, bool has_se
 static void count_changes(Case *c, const Question *lead, bool has_several_figures)
 {
     int verdicts[VERDICT_WORSE + 1] = {0}, count = 0;
+    g_autoptr(GPtrArray) figures = figures_of(c->record, lead->base.subject);
     FOR_EACH (const Comparison, comparison, c->report->comparisons) {
-        bool counts = comparison->judged && !*comparison->base_metric;
+        bool counts = comparison->judged && !*comparison->base_metric &&
+                      (!has_several_figures || series_find(figures, comparison->metric));
         verdicts[comparison->verdict] += counts;
         count += counts;
     }

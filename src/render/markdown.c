@@ -37,8 +37,8 @@ static void put_all_evidence(GString *out, const GPtrArray *list, Style style)
 
 static void put_command(GString *out, const GPtrArray *words)
 {
-    g_autofree char *line = text_shell_line(words);
-    put_fenced(out, line);
+    g_autofree char *line = text_shell_line(words), *printable = text_printable(line);
+    put_fenced(out, printable);
 }
 
 static void put_finding(GString *out, const Finding *finding, Style style)

@@ -108,12 +108,35 @@ static void add_figures(const Style *style, const Report *report, int id, Eviden
             add_row(style, report, id, series->metric, series, table);
 }
 
+/* Of all the commands, with each name once (Series, borrowed). */
+static GPtrArray *all_figures(const Record *record)
+{
+    GPtrArray *figures = g_ptr_array_new();
+    FOR_EACH (const Subject, subject, record->subjects)
+        FOR_EACH (Series, series, subject->series)
+            if (is_listed_figure(series) && !series_find(figures, series->metric))
+                g_ptr_array_add(figures, series);
+    return figures;
+}
+
+static Phrase typical_or_dash(const Style *style, const Record *record, int subject,
+                              const char *metric)
+{
+    const Series *series = record_series(record, subject, metric);
+    return series ? spell_in_style(style, series_typical(series), series->unit) : (Phrase){"-"};
+}
+
 /* A row for each figure of three commands or more, and a column for each command. */
 static void put_figures_side_by_side(const Style *style, const Report *report, GPtrArray *tables)
 {
     enum { SIDE_BY_SIDE = 5, NAME_WIDTH = 12 };
     const Record *record = report->record;
-    for (size_t first = 0; first < report->listed.count; first += SIDE_BY_SIDE) {
+    g_autoptr(GPtrArray) figures = all_figures(record);
+    const Series *shown = series_to_show(report, record_subject(record, 0));
+    if (figures->len == 1 && shown && series_is_printed(shown))
+        return;
+    for (size_t first = 0; figures->len > 0 && first < report->listed.count;
+         first += SIDE_BY_SIDE) {
         size_t end = MIN(report->listed.count, first + SIDE_BY_SIDE);
         Evidence *table = evidence_add(tables, EVIDENCE_TABLE, "%s", "");
         table->columns = (int)(1 + end - first);
@@ -123,15 +146,12 @@ static void put_figures_side_by_side(const Style *style, const Report *report, G
             texts_add(
                 table->cells, "%s",
                 phrase_of(record_subject(record, report->listed.at[i])->name, NAME_WIDTH).text);
-        FOR_EACH (const Series, figure, record_subject(record, 0)->series) {
-            if (!is_listed_figure(figure))
-                continue;
+        FOR_EACH (const Series, figure, figures) {
             texts_add(table->cells, "%s", figure->metric);
-            for (size_t i = first; i < end; i++) {
-                const Series *own = record_series(record, report->listed.at[i], figure->metric);
-                texts_add(table->cells, "%s",
-                          own ? spell_in_style(style, series_typical(own), own->unit).text : "-");
-            }
+            for (size_t i = first; i < end; i++)
+                texts_add(
+                    table->cells, "%s",
+                    typical_or_dash(style, record, report->listed.at[i], figure->metric).text);
         }
     }
 }
@@ -167,6 +187,15 @@ static void put_other_metrics(const Style *style, const Report *report, GPtrArra
         if (shown && !*comparison->base_metric && !g_str_equal(comparison->metric, shown->metric) &&
             (rows++ < MANY_ROWS || verdict_differs(comparison->verdict) || style->everything))
             add_comparison(style, report, comparison, table);
+    g_autoptr(GPtrArray) figures = all_figures(report->record);
+    FOR_EACH (const Series, figure, figures)
+        if (shown && !g_str_equal(figure->metric, shown->metric) &&
+            !report_comparison(report, 1, figure->metric) &&
+            (rows++ < MANY_ROWS || style->everything))
+            evidence_row(table, figure->metric,
+                         typical_or_dash(style, report->record, 0, figure->metric).text,
+                         typical_or_dash(style, report->record, 1, figure->metric).text,
+                         "not compared", NULL);
     if (rows == 0)
         g_ptr_array_remove(tables, table);
 }
@@ -226,7 +255,8 @@ GPtrArray *subject_tables(const Report *report, const Style *style)
         for (guint s = 0; lists_metrics && s < subject->series->len; s++)
             add_row(style, report, id, ((const Series *)subject->series->pdata[s])->metric,
                     subject->series->pdata[s], table);
-        if (!is_file && count == 1 && !*subject->failure && count_figures(subject) > 1)
+        if (!is_file && count == 1 && !*subject->failure && subject_judged(subject) &&
+            count_figures(subject) > series_is_printed(subject_judged(subject)))
             add_figures(style, report, id, table);
         else if (!lists_metrics)
             add_row(style, report, id, subject->name, series_to_show(report, subject), table);
@@ -234,7 +264,7 @@ GPtrArray *subject_tables(const Report *report, const Style *style)
     put_shown_metrics(style, report, tables);
     if (!is_file && record_subject_count(report->record) == 2)
         put_other_metrics(style, report, tables);
-    if (!is_file && count > 2 && count_figures(record_subject(report->record, 0)) > 1)
+    if (!is_file && count > 2)
         put_figures_side_by_side(style, report, tables);
     return tables;
 }

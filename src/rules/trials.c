@@ -60,17 +60,17 @@ Phrase effect_in_words(Interval effect, size_t pairs)
 }
 
 static void report_no_effect(Case *c, const void *experiment, size_t pairs, Interval effect,
-                             double in_question, const char *change)
+                             double in_question, const char *change, const char *result)
 {
     double bound = fmax(0, effect.high) / in_question;
     if (is_tight_bound(bound)) {
-        case_exclude(c, bound, "%s makes a difference of %s at most", change,
+        case_exclude(c, bound, "%s makes %s %s at most", change, result,
                      spell_share(expm1(fmax(0.001, effect.high))).text);
         return;
     }
     ask_for_pairs(c, experiment, pairs);
     if (effect.high < 5)
-        case_leave_open(c, "%s may make a difference of up to %s, after %zu pairs", change,
+        case_leave_open(c, "%s may make %s up to %s, after %zu pairs", change, result,
                         spell_share(expm1(effect.high)).text, pairs);
     else
         case_leave_open(c, "%zu pairs put no bound on what %s does", pairs, change);
@@ -78,7 +78,8 @@ static void report_no_effect(Case *c, const void *experiment, size_t pairs, Inte
 
 void report_flat_sweep(Case *c, const Sweep *sweep, double in_question, const char *change)
 {
-    report_no_effect(c, sweep, sweep->at_best.count, sweep_effect(sweep), in_question, change);
+    report_no_effect(c, sweep, sweep->at_best.count, sweep_effect(sweep), in_question, change,
+                     "a difference of");
 }
 
 static bool took_effect(const Trial *trial, Sign sign)
@@ -96,6 +97,19 @@ static void report_idle_knob(Case *c, Sign sign)
                                            : "it read as much from the disk either way");
 }
 
+/* The same for a trial in which both sides have the knob turned, so the slow side's usual runs are
+ * the control. */
+static bool took_effect_on_slow(const Case *c, const Contrast *contrast, const Trial *trial,
+                                Sign sign)
+{
+    if (sign == SIGN_NONE)
+        return true;
+    bool by_faults = sign == SIGN_FEWER_FAULTS;
+    return !(
+        median(by_faults ? &trial->other_faults : &trial->other_reads) >
+        0.7 * record_typical(c->record, contrast->slow, by_faults ? "minor-faults" : "disk-read"));
+}
+
 static Interval share_that_goes(const Contrast *contrast, Interval left)
 {
     double gap = contrast->gap.estimate;
@@ -103,13 +117,15 @@ static Interval share_that_goes(const Contrast *contrast, Interval left)
                       1 - left.high / fmax(contrast->gap.low, 0.7 * gap), 1 - left.low / gap};
 }
 
-const Trial *check_gap_goes(Case *c, const Contrast *contrast, const Arm arms[SIDES],
+const Trial *check_gap_goes(Case *c, const Contrast *contrast, const Arm arms[SIDES], Sign sign,
                             const char *state)
 {
     g_autofree char *key = design_to_key(&(Design){
         contrast->sides[FAST].metric, contrast->sides[SLOW].metric, arms[FAST], arms[SLOW], NULL});
     const Trial *trial = case_need(c, &trial_schema, contrast->slow, key);
-    if (!trial)
+    if (trial && !took_effect_on_slow(c, contrast, trial, sign))
+        report_idle_knob(c, sign);
+    if (!trial || !took_effect_on_slow(c, contrast, trial, sign))
         return NULL;
     Interval left = trial_effect(trial), share = share_that_goes(contrast, left);
     if (share.estimate >= LEAST_SHARE && share.low > 0)
@@ -188,7 +204,7 @@ Finding *check_cure(Case *c, const Contrast *contrast, const Trial *closing, Arm
 Finding *check_knob_closes_gap(Case *c, const Contrast *contrast, const Arm arms[SIDES], Sign sign,
                                const char *state)
 {
-    const Trial *closing = check_gap_goes(c, contrast, arms, state);
+    const Trial *closing = check_gap_goes(c, contrast, arms, sign, state);
     return closing ? check_cure(c, contrast, closing, arms[SLOW], sign, state) : NULL;
 }
 
@@ -202,7 +218,7 @@ Finding *check_knob_matters(Case *c, Arm arm, double matters, Sign sign, const c
     Interval effect = matters > 0 ? trial_effect(trial) : effect_reversed(trial_effect(trial));
     if (!effect_is_present(effect, fabs(matters))) {
         report_no_effect(c, trial, trial->base.count, effect, fmax(G_LN2, 3 * fabs(matters)),
-                         change);
+                         change, matters > 0 ? "it slower by" : "it faster by");
         return NULL;
     }
     Interval share = {-expm1(-effect.estimate), -expm1(-effect.low), -expm1(-effect.high)};

@@ -29,7 +29,7 @@ typedef enum { SIGN_NONE, SIGN_FEWER_FAULTS, SIGN_OTHER_READS } Sign;
 
 /* Runs both sides of a contrast with a knob turned alike, and gives the Trial if enough of the gap
  * goes. Otherwise it reports what it can. `state` is as in "at equal offsets". */
-const Trial *check_gap_goes(Case *c, const Contrast *contrast, const Arm arms[SIDES],
+const Trial *check_gap_goes(Case *c, const Contrast *contrast, const Arm arms[SIDES], Sign sign,
                             const char *state);
 /* Whether the slow side, run as it is and with that knob, surely gains too little by it. */
 bool cure_fails(Case *c, const Contrast *contrast, Arm cure);

@@ -126,8 +126,8 @@ Blame blame_in(const Attribution *attribution, const CostGraph *graph)
      * anyway. */
     bool is_replacement = attribution->contrast.fast == attribution->contrast.slow &&
                           blame.landing->total[FAST] == 0 && node_is_own(blame.landing);
-    int place = climb_by_calls(
-        &blame, work_is_the_same(attribution) || is_replacement ? NULL : attribution->work);
+    bool is_same_work = work_is_the_same(attribution) && blame.landing->kind != CODE_KERNEL;
+    int place = climb_by_calls(&blame, is_same_work || is_replacement ? NULL : attribution->work);
     place = climb_out_of_new_code(&blame, attribution->code, place);
     blame.culprit = at(&blame, place);
     blame.share = fmin(1, growth_share(graph, blame.culprit->total));

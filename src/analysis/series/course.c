@@ -116,7 +116,7 @@ static Changes changes_of(const Course *course)
     for (size_t phase = 1; phase < phases->starts.count; phase++) {
         size_t start = (size_t)phases->starts.at[phase];
         bool rises = phases->levels.at[phase] > phases->levels.at[phase - 1];
-        /* ProbeSetup slow during warm-up spoils every value kept, so it counts if it lasts. */
+        /* Turning slow during warm-up spoils every value kept, so it counts if it lasts. */
         bool is_last = phase + 1 == phases->starts.count;
         if (start <= course->first_kept && !(rises && is_last && start >= 3))
             continue;

@@ -9,8 +9,9 @@ static void check_contrast(Case *c, const Contrast *contrast)
         check_misses(c, contrast, 1U << ROW_BRANCH_MISSES, "mispredicted branches", &row);
     if (!finding)
         return;
-    text_set(&finding->meaning, "it does the same work, but the processor cannot guess which way a "
-                                "branch will go; the order of the data decides that");
+    text_set(&finding->meaning,
+             "the slower one does the same work, but the processor cannot guess which way a "
+             "branch will go; the order of the data decides that");
     text_set(&finding->advice, "benchmark with data ordered like the real thing; to be fast either "
                                "way, sort it or compute without the branch");
 }

@@ -35,7 +35,7 @@ static void check_contrast(Case *c, const Contrast *contrast)
         text_set(&finding->advice,
                  "change the power-of-two stride: pad each row or element by 64 bytes");
     } else {
-        text_set(&finding->meaning, "it does the same work, but waits for memory");
+        text_set(&finding->meaning, "the slower one does the same work, but waits for memory");
         text_set(
             &finding->advice,
             "walk the data in the order it is stored, make it smaller, or work on it in blocks");

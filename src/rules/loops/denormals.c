@@ -37,7 +37,7 @@ static void check_contrast(Case *c, const Contrast *contrast)
     if (!gap_may_be_stalls(attribution) || !names[SLOW])
         return;
     if (!uses_floats(c, names[SLOW])) {
-        if (case_ask(c, &loop_schema, c->subject, names[SLOW]))
+        if (case_need(c, &loop_schema, c->subject, names[SLOW]))
             case_exclude(c, 0, "%s does no floating-point arithmetic",
                          function_in_words(names[SLOW]).text);
         return;

@@ -73,8 +73,8 @@ static void check(Case *c, const Contrast *contrast)
     }
     show_loops(c, finding, attribution);
     finding->lists_suspects = true;
-    text_set(&finding->meaning,
-             "the processor is held up, not given more to do; another model may differ");
+    text_set(&finding->meaning, "in the slower one the processor is held up, not given more to do; "
+                                "another model may differ");
 }
 
 const Rule rule_stalls = {

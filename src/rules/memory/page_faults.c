@@ -41,9 +41,9 @@ static void check(Case *c, Measure measure)
     finding_set_figure(finding, "share", share);
     finding_set_figure(finding, "faults", faults);
     text_printf(&finding->meaning,
-                "the figure is mostly the price of touching memory for the first time; without it, "
+                "the figure is %s the price of touching memory for the first time; without it, "
                 "expect about %s the speed",
-                spell_ratio(1 / fmax(0.05, 1 - share)).text);
+                share >= 0.5 ? "mostly" : "partly", spell_ratio(1 / fmax(0.05, 1 - share)).text);
     text_set(&finding->advice, "write to all of the memory once before the first timer; reading "
                                "it, or calloc, is not enough");
 }

@@ -141,7 +141,7 @@ static void check_contrast(Case *c, const Contrast *contrast)
     const Arm arms[SIDES] = {moving(c, contrast->fast, names[FAST], EVERY_VALUE),
                              moving(c, contrast->slow, names[SLOW], EVERY_VALUE)};
     c->asker.chance = chance_of_placement(attribution, names[SLOW]);
-    const Trial *closing = check_gap_goes(c, contrast, arms, state);
+    const Trial *closing = check_gap_goes(c, contrast, arms, SIGN_NONE, state);
     Finding *finding = closing
                            ? check_cure(c, contrast, closing,
                                         cure_for(c, contrast, names[SLOW], loops), SIGN_NONE, state)

@@ -44,7 +44,7 @@ static void check_case(Case *c, const JitCase *jit)
         case_skip(c, "the log of iterations does not say how long each lasted");
     else if (!trap)
         case_exclude(c, 0, "no hot code was thrown away then");
-    if (!trap || c->question->explained >= 0.7)
+    if (!trap || case_most_explained(c) >= 0.7)
         return;
     Finding *finding = check_jvm_options(
         c, jit, trap,

@@ -158,7 +158,8 @@ static void report_step(Case *c, const Search *search, const Step *step, double 
         text_append(&finding->detail, ", brought in by the merge %s", step->merge);
     text_set(&finding->label, step->after);
     bool leads = step == search_largest_step(search);
-    finding->subject = leads && search->is_finished ? 1 : NO_SUBJECT;
+    finding->subject =
+        leads && search->is_finished && record_subject_count(c->record) > 1 ? 1 : NO_SUBJECT;
     finding_set_figure(finding, "builds", search->builds);
     finding_set_figure(finding, "factor", exp(step->effect));
     finding_set_figure(finding, "share", fabs(step->effect) / all_steps);

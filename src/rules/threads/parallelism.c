@@ -13,7 +13,8 @@ static void check(Case *c, const Contrast *contrast)
     if (!(cores[FAST] > 1.2))
         return;
     if (share < 0.3) {
-        case_exclude(c, share, "both keep about %.1f cores busy", cores[FAST]);
+        case_exclude(c, share, "the slower keeps %.1f cores busy, and the faster %.1f", cores[SLOW],
+                     cores[FAST]);
         return;
     }
     Side other = contrast->other;
