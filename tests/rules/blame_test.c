@@ -1,27 +1,21 @@
+/* Which function the rules on work name. */
 #include "model/observations/machine.h"
 #include "support/findings.h"
 #include "support/observations.h"
-
-static void edit(Record *record, const char *function)
-{
-    text_set(&routine_of(record, 1, function)->fingerprint, "edited");
-}
 
 static Record *broken_cache(void)
 {
     Record *record = record_of_pair(5);
     give_profile(record, 0, "main 300\nmain;lookup 699\nmain;lookup;digest 1");
     give_profile(record, 1, "main 60\nmain;lookup 140\nmain;lookup;digest 800");
-    edit(record, "lookup");
+    mark_edited(record, 1, "lookup");
     return record;
 }
 
-static void assert_blames(const Record *record, const char *rule, Outcome outcome,
-                          const char *function)
+static Function *function_in(const Record *record, int subject, const char *name)
 {
-    g_autoptr(Report) report = diagnose(record, NULL);
-    g_assert_cmpstr(assert_outcome(report, rule, outcome)->function, ==, function);
-    g_assert_cmpstr(report_found(report, NULL)->rule, ==, rule);
+    const Profile *profile = record_find(record, &profile_schema, subject, "");
+    return objects_find(profile->functions, offsetof(Function, name), name);
 }
 
 TEST(the_caller_is_blamed_for_calling_more)
@@ -29,16 +23,42 @@ TEST(the_caller_is_blamed_for_calling_more)
     g_autoptr(Record) record = broken_cache();
     give_counts(record, 0, "main 1 3e6\nmain;lookup 1e6 7e6\nmain;lookup;digest 64 5760");
     give_counts(record, 1, "main 1 3e6\nmain;lookup 1e6 7e6\nmain;lookup;digest 1e6 9e7");
-    assert_blames(record, "more-work", OUTCOME_CONFIRMED, "lookup");
+    assert_rule_blames(record, "more-work", OUTCOME_CONFIRMED, "lookup");
+    assert_rule_says(record, "more-work", OUTCOME_CONFIRMED,
+                     "lookup calls digest 1.0 million times, up from 64");
 }
 
-TEST(without_counts_changed_code_makes_it_only_likely)
+TEST(without_counts_changed_code_gives_only_the_place)
 {
     g_autoptr(Record) record = broken_cache();
-    assert_blames(record, "more-work", OUTCOME_LIKELY, "lookup");
-    g_autoptr(Report) report = diagnose(record, NULL);
-    FOR_EACH (const Finding, finding, report->findings)
-        g_assert_false(g_str_has_suffix(finding->rule, "-placement"));
+    assert_rule_blames(record, "slower-function", OUTCOME_LIKELY, "lookup");
+    assert_rule_silent(record, "code-placement");
+    assert_rule_silent(record, "heap-placement");
+}
+
+TEST(without_counts_a_changed_caller_above_an_unchanged_callee_is_not_real_work)
+{
+    g_autoptr(Record) record = record_of_pair(2);
+    give_profile(record, 0, "main;prepare 100\nmain;prepare;kernel 900");
+    give_profile(record, 1, "main;prepare 50\nmain;prepare;kernel 950");
+    mark_edited(record, 1, "prepare");
+    assert_rule_says(record, "slower-function", OUTCOME_LIKELY,
+                     "is in kernel, under prepare, which changed");
+    assert_rule_avoids(record, "slower-function", OUTCOME_LIKELY, "real work");
+    assert_rule_avoids(record, "more-work", OUTCOME_NOT_CHECKED, "real work");
+    assert_rule_says(record, "heap-placement", OUTCOME_NOT_CHECKED, "");
+}
+
+TEST(with_counts_a_changed_caller_answers_for_its_unchanged_callee)
+{
+    g_autoptr(Record) record = record_of_pair(2);
+    for (int id = 0; id < 2; id++) {
+        give_profile(record, id, "main;prepare;kernel 1000");
+        give_counts(record, id, id ? "main;prepare;kernel 1 2e8" : "main;prepare;kernel 1 1e8");
+    }
+    assert_rule_says(record, "more-work", OUTCOME_CONFIRMED, "arguments that reach kernel");
+    mark_edited(record, 1, "prepare");
+    assert_rule_says(record, "more-work", OUTCOME_CONFIRMED, "prepare changed, and kernel runs");
 }
 
 TEST(with_nothing_changed_and_no_counts_only_the_place_is_known)
@@ -46,22 +66,22 @@ TEST(with_nothing_changed_and_no_counts_only_the_place_is_known)
     g_autoptr(Record) record = record_of_pair(2);
     give_profile(record, 0, "main;a 500\nmain;b 500");
     give_profile(record, 1, "main;a 250\nmain;b 750");
-    assert_blames(record, "slower-function", OUTCOME_LIKELY, "b");
+    assert_rule_blames(record, "slower-function", OUTCOME_LIKELY, "b");
 }
 
-TEST(a_crowded_machine_does_not_rule_out_more_work)
+TEST(a_crowded_machine_does_not_hide_the_function)
 {
     g_autoptr(Record) record = broken_cache();
-    Machine *machine = record_find(record, &machine_schema, NO_SUBJECT, "");
-    (machine ? machine : (Machine *)record_observe(record, &machine_schema, NO_SUBJECT, ""))
-        ->others = 1.8;
+    ((Machine *)record_find(record, &machine_schema, NO_SUBJECT, ""))->others = 1.8;
     for (int subject = 0; subject < 2; subject++) {
-        for (size_t i = 0; i < record_series(record, subject, "wall")->values.count; i++) {
-            record_series(record, subject, "wall")->values.at[i] *= 6;
-            record_series(record, subject, "involuntary-switches")->values.at[i] = 50;
-        }
+        Numbers *wall = &record_series(record, subject, "wall")->values;
+        for (size_t i = 0; i < wall->count; i++)
+            wall->at[i] *= 6;
+        set_every_run(record, subject, "involuntary-switches", 50);
     }
-    assert_blames(record, "more-work", OUTCOME_LIKELY, "lookup");
+    assert_rule_blames(record, "slower-function", OUTCOME_LIKELY, "lookup");
+    assert_rule_says(record, "more-work", OUTCOME_NOT_CHECKED, "");
+    assert_rule_says(record, "waiting", OUTCOME_INCONCLUSIVE, "a quiet machine would decide");
 }
 
 TEST(a_renamed_function_is_not_the_growth)
@@ -69,7 +89,7 @@ TEST(a_renamed_function_is_not_the_growth)
     g_autoptr(Record) record = record_of_pair(1.2);
     give_profile(record, 0, "main;parse 2400\nmain;emit 600");
     give_profile(record, 1, "main;parse_v2 2000\nmain;emit 1000");
-    assert_blames(record, "slower-function", OUTCOME_LIKELY, "emit");
+    assert_rule_blames(record, "slower-function", OUTCOME_LIKELY, "emit");
 }
 
 TEST(a_helper_with_many_callers_outweighs_a_smaller_single_path)
@@ -78,7 +98,7 @@ TEST(a_helper_with_many_callers_outweighs_a_smaller_single_path)
     give_profile(record, 0, "main 2800\nmain;a;bind 100\nmain;count 100");
     give_profile(record, 1,
                  "main 400\nmain;a;bind 500\nmain;b;bind 500\nmain;c;bind 500\nmain;count 1100");
-    assert_blames(record, "slower-function", OUTCOME_LIKELY, "bind");
+    assert_rule_blames(record, "slower-function", OUTCOME_LIKELY, "bind");
 }
 
 TEST(the_one_changed_neighbour_is_blamed)
@@ -86,8 +106,9 @@ TEST(the_one_changed_neighbour_is_blamed)
     g_autoptr(Record) record = record_of_pair(3);
     give_profile(record, 0, "main;hash 300\nmain;probe 700");
     give_profile(record, 1, "main;hash 50\nmain;probe 950");
-    edit(record, "hash");
-    assert_blames(record, "more-work", OUTCOME_LIKELY, "hash");
+    mark_edited(record, 1, "hash");
+    assert_rule_blames(record, "slower-function", OUTCOME_LIKELY, "hash");
+    assert_rule_says(record, "slower-function", OUTCOME_LIKELY, "in probe, beside hash");
 }
 
 TEST(system_calls_are_charged_to_their_caller)
@@ -97,69 +118,120 @@ TEST(system_calls_are_charged_to_their_caller)
     give_profile(record, 1, "main;emit 50\nmain;emit;libc:write;[kernel] 950");
     give_counts(record, 0, "main;emit 1 1e7\nmain;emit;libc:write 10 100");
     give_counts(record, 1, "main;emit 1 1e7\nmain;emit;libc:write 1e5 1e6");
-    assert_blames(record, "more-work", OUTCOME_CONFIRMED, "emit");
+    assert_rule_blames(record, "more-work", OUTCOME_CONFIRMED, "emit");
 }
 
-TEST(the_same_instructions_are_stalls)
+TEST(a_sampler_that_is_blind_to_the_kernel_does_not_blame_user_code_for_it)
+{
+    g_autoptr(Record) record = record_of_pair(2);
+    for (int id = 0; id < 2; id++)
+        give_profile(record, id, "main;emit 1000")->sees_kernel = false;
+    set_every_run(record, 1, "system", 0.1);
+    assert_rule_blames(record, "slower-function", OUTCOME_LIKELY, KERNEL_FUNCTION);
+}
+
+TEST(blame_climbs_out_of_standard_templates)
+{
+    g_autoptr(Record) record = record_of_pair(4);
+    give_profile(record, 0, "main;load 800\nmain;load;std::vector<int>::insert;libc:memmove 200");
+    give_profile(record, 1, "main;load 200\nmain;load;std::vector<int>::insert;libc:memmove 800");
+    assert_rule_blames(record, "slower-function", OUTCOME_LIKELY, "load");
+}
+
+TEST(blame_climbs_out_of_a_system_headers_inlined_helper)
+{
+    g_autoptr(Record) record = record_of_pair(4);
+    give_profile(record, 0, "main;load 800\nmain;load;swap 200");
+    give_profile(record, 1, "main;load 200\nmain;load;swap 800");
+    for (int id = 0; id < 2; id++) {
+        text_set(&function_in(record, id, "swap")->host, "load");
+        text_set(&function_in(record, id, "swap")->file, "/usr/include/c++/12/bits/move.h");
+    }
+    assert_rule_blames(record, "slower-function", OUTCOME_LIKELY, "load");
+}
+
+/* `step` is inlined into `update`, which `solve` calls four times as often. */
+TEST(blame_climbs_out_of_an_inlined_helper_whose_host_is_called_more)
+{
+    g_autoptr(Record) record = record_of_pair(4);
+    for (int id = 0; id < 2; id++) {
+        give_profile(record, id, "main;solve;update 100\nmain;solve;update;step 900");
+        text_set(&function_in(record, id, "step")->host, "update");
+        routine_of(record, id, "step")->inlined = true;
+        give_counts(record, id,
+                    id ? "main;solve 1 0\nmain;solve;update 4000 4e8"
+                       : "main;solve 1 0\nmain;solve;update 1000 1e8");
+    }
+    assert_rule_blames(record, "more-work", OUTCOME_CONFIRMED, "solve");
+    assert_rule_says(record, "more-work", OUTCOME_CONFIRMED, "solve calls update 4,000 times");
+}
+
+TEST(an_unchanged_inlined_helper_gives_way_to_its_changed_host)
+{
+    g_autoptr(Record) record = record_of_pair(4);
+    for (int id = 0; id < 2; id++) {
+        give_profile(record, id, "main;update 100\nmain;update;step 900");
+        text_set(&function_in(record, id, "step")->host, "update");
+        routine_of(record, id, "step")->inlined = true;
+    }
+    mark_edited(record, 1, "update");
+    assert_rule_blames(record, "slower-function", OUTCOME_LIKELY, "update");
+}
+
+/* `render` has that many callees, which share its samples evenly. */
+static void give_fan(Record *record, int subject, int callees, int others)
+{
+    g_autofree char *stacks = g_strdup_printf("main;parse %d", others);
+    for (int i = 0; i < callees; i++)
+        text_append(&stacks, "\nmain;render;draw_%d %d", i, (1200 - others) / callees);
+    give_profile(record, subject, stacks);
+}
+
+TEST(cost_spread_over_many_callees_goes_to_the_caller_that_they_share)
+{
+    g_autoptr(Record) record = record_of_pair(2);
+    give_fan(record, 0, 12, 600);
+    give_fan(record, 1, 12, 300);
+    assert_rule_blames(record, "slower-function", OUTCOME_LIKELY, "render");
+}
+
+TEST(a_little_more_in_each_of_many_changed_functions_blames_none)
+{
+    g_autoptr(Record) record = record_of_pair(1.5);
+    for (int id = 0; id < 2; id++)
+        give_fan(record, id, 12, 0);
+    FOR_EACH (Routine, routine, ((Code *)record_find(record, &code_schema, 1, ""))->routines)
+        text_set(&routine->fingerprint, "edited");
+    assert_rule_says(record, "slower-function", OUTCOME_INCONCLUSIVE, "no one function");
+}
+
+TEST(a_recursion_counts_once)
+{
+    g_autoptr(Record) record = record_of_pair(2);
+    give_profile(record, 0, "main;other 500\nmain;eval;apply;eval;apply;eval 500");
+    give_profile(record, 1, "main;other 250\nmain;eval;apply;eval;apply;eval 750");
+    assert_rule_blames(record, "slower-function", OUTCOME_LIKELY, "eval");
+    ASSERT_NEAR(rule_figure(record, "slower-function", "share"), 1, 0.02);
+}
+
+TEST(the_finding_gives_the_line_and_the_listing_to_read)
+{
+    g_autoptr(Record) record = record_of_pair(2);
+    give_profile(record, 0, "main;a 500\nmain;b 500");
+    Profile *profile = give_profile(record, 1, "main;a 250\nmain;b 750");
+    profile->frame_lines.at[profile->frame_lines.count - 1] = 42;
+    text_set(&function_in(record, 1, "b")->file, "/src/b.c");
+    mark_edited(record, 1, "b");
+    assert_rule_says(record, "slower-function", OUTCOME_LIKELY, "b.c:42, 100% of the extra time");
+    assert_rule_says(record, "slower-function", OUTCOME_LIKELY, "benchwhy asm ./a b ./b");
+}
+
+TEST(stripped_code_is_said_to_be_so)
 {
     g_autoptr(Record) record = record_of_pair(2);
     for (int id = 0; id < 2; id++) {
-        give_profile(record, id, "main;loop 1000");
-        give_counts(record, id, id ? "main;loop 1 1.01e7" : "main;loop 1 1e7");
+        give_profile(record, id, "main;app+0x1200 1000");
+        function_in(record, id, "app+0x1200")->kind = CODE_UNNAMED;
     }
-    assert_blames(record, "stalls", OUTCOME_LIKELY, "loop");
-    g_autoptr(Report) report = diagnose(record, NULL);
-    assert_outcome(report, "more-work", OUTCOME_RULED_OUT);
-}
-
-TEST(without_evidence_nothing_is_ruled_out_or_found)
-{
-    g_autoptr(Record) record = record_of_pair(2);
-    g_autoptr(Report) report = diagnose(record, NULL);
-    assert_not_found(report, NULL);
-    const char *const rules[] = {"more-work", "slower-function", "stalls", "build-flags",
-                                 "debug-build"};
-    for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
-        assert_outcome(report, rules[i], OUTCOME_NOT_CHECKED);
-}
-
-static void assert_build(const char *before, const char *after, const char *rule, Outcome outcome,
-                         const char *words)
-{
-    g_autoptr(Record) record = record_of_pair(2);
-    give_profile(record, 0, "main;blend 1000");
-    give_profile(record, 1, "main;blend 1000");
-    text_set(&routine_of(record, 0, "blend")->producer, before);
-    text_set(&routine_of(record, 1, "blend")->producer, after);
-    edit(record, "blend");
-    g_autoptr(Report) report = diagnose(record, NULL);
-    ASSERT_CONTAINS(assert_outcome(report, rule, outcome)->headline, words);
-}
-
-TEST(build_flags_shows_only_the_options_that_differ)
-{
-    const char *usual = "GNU C17 12.2.0 -g -O3 -fPIC";
-    assert_build(usual, "GNU C17 12.2.0 -O3 -O1 -fPIC", "build-flags", OUTCOME_LIKELY,
-                 "with -O1, in place of -O3");
-    assert_build(usual, "GNU C17 12.2.0 -g3 -O3 -fPIC -ffile-prefix-map=a=b", "build-flags",
-                 OUTCOME_RULED_OUT, "same");
-    assert_build("clang version 14", "clang version 14", "build-flags", OUTCOME_NOT_CHECKED,
-                 "-grecord-command-line");
-}
-
-TEST(debug_build_needs_no_optimisation_at_all)
-{
-    const char *usual = "GNU C17 12.2.0 -g -O2";
-    assert_build(usual, "GNU C17 12.2.0 -g", "debug-build", OUTCOME_LIKELY, "-O0");
-    assert_build(usual, "GNU C17 12.2.0 -g -O1", "debug-build", OUTCOME_RULED_OUT, "optimised");
-}
-
-TEST(generated_code_is_no_matter_of_flags)
-{
-    g_autoptr(Record) record = record_of_pair(2);
-    give_profile(record, 0, "main;[generated code] 1000");
-    give_profile(record, 1, "main;[generated code] 1000");
-    g_autoptr(Report) report = diagnose(record, NULL);
-    ASSERT_CONTAINS(assert_outcome(report, "build-flags", OUTCOME_RULED_OUT)->headline,
-                    "hardly touch");
+    assert_rule_says(record, "slower-function", OUTCOME_LIKELY, "is stripped");
 }

@@ -1,29 +1,16 @@
-#include "formats/read.h"
+/* The rules on tables of counts, and on a processor's counters in a file. */
+#include "model/observations/tally.h"
 #include "support/findings.h"
-
-static Record *record_of(const char *first, const char *second)
-{
-    Record *record = record_new(JOB_READ);
-    for (int file = 0; file < (second ? 2 : 1); file++) {
-        const char *text = file ? second : first;
-        g_autoptr(Record) more =
-            formats_read(file ? "new" : "old", text, strlen(text), DECIMAL_UNKNOWN, NULL);
-        formats_append(record, more, file);
-    }
-    return record;
-}
+#include "support/observations.h"
 
 static void assert_first(const char *first, const char *second, const char *rule, Outcome outcome,
                          const char *words)
 {
-    g_autoptr(Record) record = record_of(first, second);
+    g_autoptr(Record) record = record_of_files(first, second);
     g_autoptr(Report) report = diagnose(record, NULL);
     const Finding *finding = assert_outcome(report, rule, outcome);
     g_assert_true(!finding_is_found(finding) || finding == report_found(report, NULL));
-    g_autofree char *all = g_strdup(finding->headline);
-    FOR_EACH (const Evidence, evidence, finding->evidence)
-        text_append(&all, " %s", evidence->caption);
-    ASSERT_CONTAINS(all, words);
+    assert_rule_says(record, rule, outcome, words);
 }
 
 #define BUILDS "\n a b c\n ---- ---- ----\n"
@@ -77,35 +64,85 @@ TEST(callgrind_files_blame_the_caller)
                  "lookup calls digest 50 times, up from 2");
 }
 
-#define JMH_LOG                                                                                    \
-    "# Measurement: 10 iterations, 1 s each\n# Benchmark: a.B.run\nIteration 1: 650.0 "            \
-    "ops/s\nIteration 2: 651.0 ops/s\nIteration 3: 652.0 ops/s\nIteration 4: 650.0 ops/s\n"        \
-    "Iteration 5: 651.0 ops/s\nIteration 6: 195.0 ops/s\nIteration 7: 196.0 ops/s\nIteration 8: "  \
-    "194.0 ops/s\nIteration 9: 195.0 ops/s\nResult\n"
-#define JIT_LOG(stamp)                                                                             \
-    "<hotspot_log process='7' time_ms='0'>\n<nmethod compile_id='1' compiler='C2' size='9' "       \
-    "address='0x10' method='a/B op ()J' stamp='0.1'/>\n"                                           \
-    "<nmethod compile_id='2' compiler='c2' size='9' address='0x20' method='a/B run ()J' "          \
-    "stamp='" stamp "'/>\n"
-#define NAMES                                                                                      \
-    "<klass id='1' name='a/B'/>\n<method id='2' holder='1' name='op'/>\n<method id='3' "           \
-    "holder='1' name='kernel'/>\n<parse method='2'>\n<call method='3'/>\n"
-#define TASKS                                                                                      \
-    "<task compile_id='1'>\n" NAMES "<parse method='3'>\n<task compile_id='2'>\n" NAMES            \
-    "<inline_fail reason='inlining too deep'/>\n"
-
-TEST(a_jit_log_is_set_against_the_iterations)
+TEST(count_noise_needs_steady_work_and_rows_that_swing)
 {
-    assert_first(JMH_LOG, JIT_LOG("5.5") TASKS, "jit-inlining", OUTCOME_LIKELY,
-                 "a.B.kernel is no longer inlined");
-    assert_first(JMH_LOG, JIT_LOG("0.9") TASKS, "jit-inlining", OUTCOME_RULED_OUT, "no hot call");
-    assert_first(JMH_LOG, JIT_LOG("5.5"), "jit-inlining", OUTCOME_NOT_CHECKED, "as it exits");
-    assert_first(JMH_LOG,
-                 JIT_LOG("5.5") "<uncommon_trap thread='1' reason='unstable_if' compile_id='1' "
-                                "stamp='5.4'>\n<jvms method='a/B op ()J'/>\n",
-                 "jit-deopt", OUTCOME_LIKELY, "a.B.op took a branch");
-    assert_first(JMH_LOG,
-                 "[7.0s][info][gc] GC(0) Pause Full (Ergonomics) 9M->9M(9M) "
-                 "990.0ms\n[8.5s][info][gc] GC(1) Pause Full (Ergonomics) 9M->9M(9M) 990.0ms\n",
-                 "gc", OUTCOME_LIKELY, "pauses to collect garbage");
+    const char *const tables[] = {
+        "AVERAGE\n" BUILDS "Ir 100.00 100.00 80.00\nIr_m1 100.00 92.00 47.00\n",
+        "AVERAGE\n" BUILDS "Ir 100.00 100.00 100.00\nIr_m1 100.00 99.00 98.00\n",
+        "AVERAGE\n" BUILDS "Ir 100.00 100.00 100.00\n"};
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+        g_autoptr(Record) record = record_of_files(tables[i], NULL);
+        assert_rule_silent(record, "count-noise");
+    }
+}
+
+TEST(tests_that_cancel_out_are_told_by_the_one_that_moved_most)
+{
+    assert_first("t::up\n" BUILDS "Ir 1000.0 1000.0 1300.0\n\nt::down\n" BUILDS
+                 "Ir 1000.0 1000.0 850.0\n\nt::less\n" BUILDS "Ir 1000.0 1000.0 850.0\n",
+                 NULL, "more-work", OUTCOME_CONFIRMED, "1.30x the instructions of a in t::up");
+}
+
+TEST(misses_that_keep_step_with_the_work_are_no_finding)
+{
+    assert_first(CACHEGRIND("100000 5000 100"), CACHEGRIND("200000 10000 100"), "cache-misses",
+                 OUTCOME_RULED_OUT, "the change in work outweighs it");
+}
+
+/* As `benchwhy count` makes it, with ./b taking that many times as long. */
+static Record *counted(double factor, const char *before, const char *after)
+{
+    Record *record = record_of_pair(factor);
+    record->job = JOB_COUNT;
+    for (int id = 0; id < 2; id++) {
+        Tally *tally = tally_add(record, id, "test", id, id ? "./b" : "./a");
+        tally_fill(tally, give_events(record, id, "", "hot", id ? after : before));
+        tally_publish(record, tally);
+    }
+    return record;
+}
+
+TEST(counts_are_checked_against_real_time)
+{
+    g_autoptr(Record) agrees = counted(1.5, "Ir=1e8", "Ir=1.5e8");
+    assert_rule_says(agrees, "more-work", OUTCOME_CONFIRMED, "real time agrees");
+    g_autoptr(Record) against = counted(0.8, "Ir=1e8", "Ir=1.5e8");
+    assert_rule_says(against, "more-work", OUTCOME_CONFIRMED, "goes the other way");
+    assert_rule_says(against, "more-work", OUTCOME_CONFIRMED, "go by the time");
+}
+
+TEST(a_measured_floor_confirms_count_noise)
+{
+    g_autoptr(Record) record = counted(1, "Ir=1e8 I1mr=1e6", "Ir=1e8 I1mr=1.5e6");
+    assert_rule_says(record, "cache-misses", OUTCOME_LIKELY, "1.50x the code misses in L1");
+    Tally *first = record_find(record, &tally_schema, 0, "test");
+    for (size_t row = 0; row < first->counts.count; row++)
+        numbers_add(&first->floors, row == 0 ? 0 : 0.4 * first->counts.at[row]);
+    assert_rule_says(record, "count-noise", OUTCOME_CONFIRMED, "with its layout moved");
+    assert_rule_finds_nothing(record, "cache-misses");
+}
+
+/* ./a runs 4 billion instructions in 3 billion cycles, and ./b takes half as long again. */
+static void assert_counters(const char *instructions, const char *counter, const char *misses,
+                            const char *rule, Outcome outcome, const char *words)
+{
+    const char *form = " Performance counter stats for '%s':\n %s cycles\n %s instructions\n %s "
+                       "%s\n %s seconds time elapsed\n";
+    g_autofree char *text =
+        g_strdup_printf(form, "./a", "3000000000", "4000000000", "1000", counter, "1.000100");
+    text_append(&text, form, "./b", "4500000000", instructions, misses, counter, "1.500100");
+    assert_first(text, NULL, rule, outcome, words);
+}
+
+TEST(counters_choose_between_work_misses_and_stalls)
+{
+    const char *same = "4000100000", *branches = "branch-misses", *caches = "cache-misses";
+    assert_counters(same, branches, "1200", "stalls", OUTCOME_LIKELY, "1.50x the cycles of ./a");
+    assert_counters(same, branches, "1200", "more-work", OUTCOME_RULED_OUT, "instructions");
+    assert_counters(same, branches, "1200", branches, OUTCOME_RULED_OUT, "of the gap");
+    assert_counters("6000000000", branches, "1200", "more-work", OUTCOME_LIKELY,
+                    "./b runs 1.50x the instructions");
+    assert_counters(same, branches, "90000000", branches, OUTCOME_LIKELY, "enough more");
+    assert_counters(same, branches, "40000000", branches, OUTCOME_INCONCLUSIVE, "40% of the gap");
+    assert_counters(same, caches, "12000000", caches, OUTCOME_LIKELY, "enough more cache misses");
 }

@@ -51,3 +51,13 @@ TEST(growth_is_held_against_the_law)
     assert_growth((double[]){1, 4, 16, 400}, false, OUTCOME_CONFIRMED, 1.44);
     assert_growth((double[]){1, 4, 16, 400}, true, OUTCOME_RULED_OUT, 1);
 }
+
+TEST(growth_is_not_judged_without_a_law)
+{
+    g_auto(FakeLab) fake = fake_lab(1, 0.1, 0.4);
+    g_autoptr(Record) record = fake_measure(&fake, JOB_SCALE, 2);
+    facts_set(record_subject(record, 0)->parameters, "n", "100");
+    facts_set(record_subject(record, 1)->parameters, "n", "200");
+    assert_rule_says(record, "scaling", OUTCOME_NOT_CHECKED, "give --expect");
+    ASSERT_NEAR(rule_figure(record, "scaling", "exponent"), 2, 0.05);
+}

@@ -1,6 +1,7 @@
 #include "base/random.h"
 #include "formats/read.h"
 #include "support/findings.h"
+#include "support/made_figures.h"
 
 /* With 2% noise at that lag-1 correlation, and one point in a hundred doubled. */
 static Record *simulated(GRand *random, int count, double correlation, int step_at)
@@ -42,17 +43,10 @@ TEST(steady_series_seldom_get_a_finding_and_steps_nearly_always)
     }
 }
 
-static Record *record_of(const char *text)
-{
-    Record *record = formats_read("file", text, strlen(text), DECIMAL_UNKNOWN, NULL);
-    g_assert(record);
-    return record;
-}
-
 /* `rule` is the first found, or NULL for none. */
 static void assert_reading(const char *text, const char *rule, const char *label)
 {
-    g_autoptr(Record) record = record_of(text);
+    g_autoptr(Record) record = record_of_files(text, NULL);
     g_autoptr(Report) report = diagnose(record, NULL);
     if (!rule) {
         assert_not_found(report, NULL);
@@ -88,37 +82,11 @@ TEST(a_history_names_the_version_and_only_the_metric_that_moved)
     g_autofree char *table = g_strdup("version,parse ms,emit ms\n");
     for (int i = 0; i < 9; i++)
         text_append(&table, "v2.%d,%d.5,%d.5\n", i, 100 + i % 3, (i < 6 ? 200 : 300) + i % 2);
-    g_autoptr(Record) record = record_of(table);
+    g_autoptr(Record) record = record_of_files(table, NULL);
     g_autoptr(Report) report = diagnose(record, NULL);
     g_assert_cmpstr(assert_outcome(report, "step", OUTCOME_LIKELY)->label, ==, "v2.6");
     FOR_EACH (const Finding, finding, report->findings)
         g_assert_true(!finding_is_found(finding) || g_str_equal(finding->metric, "emit"));
-}
-
-TEST(figures_that_cannot_be_true_are_named)
-{
-    assert_reading("BenchmarkAdd-8 1000000000 0.2501 ns/op\n", "dead-code", "");
-    assert_reading("BenchmarkAdd-8 1000000000 0.9501 ns/op\n", NULL, "");
-    assert_reading("took 0.002 s\ntook 0.002 s\n", "too-short", "");
-    assert_reading("$ time target/debug/app\nreal 0m1.204s\n", "debug-build", "");
-    assert_reading("$ time target/release/app\nreal 0m1.204s\n", NULL, "");
-}
-
-static void assert_counters(const char *instructions, const char *misses, const char *rule)
-{
-    const char *form = " Performance counter stats for '%s':\n %s cycles\n %s instructions\n %s "
-                       "branch-misses\n %s seconds time elapsed\n";
-    g_autofree char *text =
-        g_strdup_printf(form, "./a", "3000000000", "4000000000", "1000", "1.000100");
-    text_append(&text, form, "./b", "4500000000", instructions, misses, "1.500100");
-    assert_reading(text, rule, "");
-}
-
-TEST(counters_choose_between_work_misses_and_stalls)
-{
-    assert_counters("4000100000", "1200", "stalls");
-    assert_counters("6000000000", "1200", "more-work");
-    assert_counters("4000100000", "90000000", "branch-misses");
 }
 
 static Record *suite(GRand *random, int changed)
@@ -128,7 +96,7 @@ static Record *suite(GRand *random, int changed)
         g_string_append_printf(text, "BenchmarkCase/%d 100 %.2f ns/op\n", i / 10,
                                500 * exp(0.03 * random_normal(random)) *
                                    (i / 10 < changed ? 1.2 : 1));
-    return record_of(text->str);
+    return formats_read("file", text->str, text->len, DECIMAL_UNKNOWN, NULL);
 }
 
 TEST(false_discoveries_are_held_across_a_suite)
@@ -148,4 +116,73 @@ TEST(false_discoveries_are_held_across_a_suite)
     }
     g_assert_cmpint(found, ==, 200);
     g_assert_cmpint(wrong, <=, 13);
+}
+
+static const char *const shapes[] = {"warm-up", "late-slowdown", "drift"};
+
+static void assert_every_shape(const char *text, Outcome outcome, const char *words)
+{
+    g_autoptr(Record) record = record_of_files(text, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++)
+        assert_rule_says(record, shapes[i], outcome, words);
+}
+
+TEST(a_shape_is_ruled_out_only_by_enough_quiet_values)
+{
+    assert_every_shape("ms\n101 100 102 101 100 102 101 100 101 102", OUTCOME_RULED_OUT, "none of");
+    assert_every_shape("ms\n100 112 88 104 93 110 90 108 97 86", OUTCOME_INCONCLUSIVE, "");
+    assert_every_shape("ms\n101 100 302", OUTCOME_NOT_CHECKED, "values in a row");
+}
+
+TEST(two_speeds_need_two_groups)
+{
+    g_autoptr(Record) live = record_of_two_speeds(1.6);
+    assert_rule_says(live, "two-speeds", OUTCOME_LIKELY, "10 of 30 runs are near 160 ms");
+    g_autoptr(Record) close = record_of_two_speeds(1.05);
+    assert_rule_finds_nothing(close, "two-speeds");
+    g_autoptr(Record) level = record_of_files("ms\n101 100 102 101 100 102 101 100 101 102", NULL);
+    assert_rule_says(level, "two-speeds", OUTCOME_RULED_OUT, "no groups");
+    g_autoptr(Record) few = record_of_files("ms\n100 150 100", NULL);
+    assert_rule_silent(few, "two-speeds");
+}
+
+TEST(long_spells_at_each_speed_point_to_the_machine)
+{
+    g_autofree char *text = g_strdup("ms\n");
+    for (int i = 0; i < 100; i++)
+        text_append(&text, "%d ", (i / 20 % 2 ? 200 : 100) + i % 3);
+    g_autoptr(Record) record = record_of_files(text, NULL);
+    assert_rule_says(record, "two-speeds", OUTCOME_LIKELY, "suggest the machine");
+}
+
+TEST(a_live_change_of_speed_must_come_back_in_other_runs)
+{
+    g_autoptr(Record) record = record_of_equals(JOB_EXPLAIN, 1);
+    GPtrArray *iterations = record_subject(record, 0)->iterations;
+    give_iterations(iterations, 0, 1, 3);
+    assert_rule_says(record, "late-slowdown", OUTCOME_INCONCLUSIVE, "a second run would decide");
+    give_iterations(iterations, 1, 1, 1);
+    assert_rule_says(record, "late-slowdown", OUTCOME_RULED_OUT, "1 of 2 processes");
+    give_iterations(iterations, 2, 1, 3);
+    assert_rule_says(record, "late-slowdown", OUTCOME_LIKELY, "3.00x slower at iteration 7");
+}
+
+TEST(the_phases_are_profiled_apart)
+{
+    g_autoptr(Record) record = record_of_phases(1, 3);
+    assert_rule_says(record, "late-slowdown", OUTCOME_LIKELY, "the phases were not profiled");
+    Profile *profile =
+        give_profile(record, 0, "main;work 600\nmain;work 100\nmain;rehash 350\nmain;work 150");
+    assert_rule_says(record, "late-slowdown", OUTCOME_LIKELY, "did not show in the sampled run");
+    give_iterations(profile->figures, 0, 1, 3);
+    assert_rule_blames(record, "late-slowdown", OUTCOME_LIKELY, "rehash");
+}
+
+TEST(a_warm_up_names_what_ran_only_at_first)
+{
+    g_autoptr(Record) record = record_of_phases(3, 1);
+    Profile *profile = give_profile(record, 0, "main;compile 400\nmain;work 800");
+    give_iterations(profile->figures, 0, 3, 1);
+    assert_rule_blames(record, "warm-up", OUTCOME_LIKELY, "compile");
+    assert_rule_says(record, "warm-up", OUTCOME_LIKELY, "warm up for 6 more iterations");
 }

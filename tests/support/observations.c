@@ -1,10 +1,65 @@
 #include "support/observations.h"
 
+#include "formats/read.h"
+#include "model/observations/region.h"
+#include "model/rows.h"
+
 Record *record_of_pair(double factor)
 {
     g_auto(FakeLab) fake = fake_lab(1, 0.1, 0.1 * factor);
     fake.noise = 0.002;
     return fake_measure(&fake, JOB_EXPLAIN, 2);
+}
+
+Record *record_of_equals(Job job, int count)
+{
+    g_auto(FakeLab) fake = fake_lab(1, 0.1, 0.1);
+    fake.noise = 0.002;
+    return fake_measure(&fake, job, count);
+}
+
+Record *record_of_two_speeds(double factor)
+{
+    g_auto(FakeLab) fake = fake_lab(1, 0.1, 0.1);
+    fake.noise = 0.002;
+    Plan plan = usual_plan(1);
+    plan.least_runs = plan.most_runs = 30;
+    Record *record = record_of_commands(JOB_EXPLAIN, 1);
+    g_assert_true(measure(&fake.lab, &plan, record, NULL));
+    Numbers *wall = &record_series(record, 0, "wall")->values;
+    for (size_t i = 1; i < wall->count; i += 3)
+        record_series(record, 0, "cpu")->values.at[i] = wall->at[i] *= factor;
+    return record;
+}
+
+Record *record_of_files(const char *first, const char *second)
+{
+    Record *record = record_new(JOB_READ);
+    for (int file = 0; file < (second ? 2 : 1); file++) {
+        const char *text = file ? second : first;
+        g_autoptr(GError) error = NULL;
+        g_autoptr(Record) more =
+            formats_read(file ? "new" : "old", text, strlen(text), DECIMAL_UNKNOWN, &error);
+        g_assert_no_error(error);
+        formats_append(record, more, file);
+    }
+    return record;
+}
+
+void set_every_run(Record *record, int subject, const char *metric, double value)
+{
+    const Indexes *rounds = &record_series(record, subject, "wall")->pairs;
+    Series *series = record_series(record, subject, metric);
+    if (!series) {
+        series = series_add(record_subject(record, subject)->series, metric,
+                            metric_names[metric_named(metric)].unit);
+        series->origin = ORIGIN_LAUNCHER;
+        for (size_t i = 0; i < rounds->count; i++)
+            indexes_add(&series->pairs, rounds->at[i]);
+    }
+    numbers_clear(&series->values);
+    for (size_t i = 0; i < rounds->count; i++)
+        numbers_add(&series->values, value);
 }
 
 static const char *name_in(const char *word)
@@ -30,6 +85,8 @@ static int function_index(Record *record, Profile *profile, const char *word)
     function->kind = g_str_equal(word, KERNEL_FUNCTION) ? CODE_KERNEL : CODE_NAMED;
     function->kind = g_str_equal(word, GENERATED_FUNCTION) ? CODE_GENERATED : function->kind;
     const Code *code = record_find(record, &code_schema, profile->subject, "");
+    if (code_routine(code, function->name))
+        return (int)profile->functions->len - 1;
     Routine *routine = objects_add(code->routines, &routine_schema);
     text_set(&routine->name, function->name);
     text_set(&routine->image, function->image);
@@ -38,10 +95,11 @@ static int function_index(Record *record, Profile *profile, const char *word)
     return (int)profile->functions->len - 1;
 }
 
-Profile *give_profile(Record *record, int subject, const char *stacks)
+static Profile *add_profile(Record *record, int subject, const char *key, const char *stacks)
 {
-    Profile *profile = record_observe(record, &profile_schema, subject, "");
-    record_observe(record, &code_schema, subject, "");
+    Profile *profile = record_observe(record, &profile_schema, subject, key);
+    if (!record_find(record, &code_schema, subject, ""))
+        record_observe(record, &code_schema, subject, "");
     profile->sees_kernel = true;
     profile->runs = 1;
     g_auto(GStrv) lines = g_strsplit(stacks, "\n", -1);
@@ -66,12 +124,36 @@ Profile *give_profile(Record *record, int subject, const char *stacks)
     return profile;
 }
 
+Profile *give_profile(Record *record, int subject, const char *stacks)
+{
+    return add_profile(record, subject, "", stacks);
+}
+
+Profile *give_timed_profile(Record *record, int subject, const char *stacks)
+{
+    return add_profile(record, subject, REGION_PROFILE, stacks);
+}
+
 Routine *routine_of(const Record *record, int subject, const char *name)
 {
     Routine *routine =
         (Routine *)code_routine(record_find(record, &code_schema, subject, ""), name);
     g_assert(routine);
     return routine;
+}
+
+void mark_edited(const Record *record, int subject, const char *name)
+{
+    text_set(&routine_of(record, subject, name)->fingerprint, "edited");
+}
+
+Loop *give_loop(Record *record, int subject, const char *function, double address)
+{
+    Loop *loop = record_observe(record, &loop_schema, subject, function);
+    loop->address = address;
+    loop->branch = 19;
+    loop->end = 24;
+    return loop;
 }
 
 static CountedFunction *counted(const Record *record, Counts *counts, const char *word)
@@ -110,4 +192,34 @@ Counts *give_counts(Record *record, int subject, const char *paths)
         }
     }
     return counts;
+}
+
+Counts *give_events(Record *record, int subject, const char *key, const char *function,
+                    const char *events)
+{
+    Counts *counts = record_observe(record, &counts_schema, subject, key);
+    CountedFunction *caller = counted(record, counts, "main"),
+                    *callee = counted(record, counts, function);
+    CountedCall *call = counted_call(caller, function);
+    callee->calls = call->calls = 1;
+    for (size_t row = 0; row < ROW_COUNT; row++) {
+        texts_add(counts->events, "%s", row_names[row].event);
+        g_autofree char *label = g_strconcat(row_names[row].event, "=", NULL);
+        const char *given = strstr(events, label);
+        Numbers *costs[] = {&counts->totals, &caller->total, &call->total, &callee->total,
+                            &callee->self};
+        for (size_t i = 0; i < G_N_ELEMENTS(costs); i++)
+            count_add(costs[i], row, given ? g_ascii_strtod(given + strlen(label), NULL) : 0);
+    }
+    return counts;
+}
+
+Record *record_of_stall(double factor)
+{
+    Record *record = record_of_pair(factor);
+    for (int id = 0; id < 2; id++) {
+        give_profile(record, id, "main;hot 1000");
+        give_counts(record, id, "main;hot 1 1e8");
+    }
+    return record;
 }
