@@ -5,7 +5,8 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo test test-sanitized lint format bench interop fuzz install deb docs golden clean
+.PHONY: all demo test test-sanitized coverage lint format bench interop fuzz install deb docs \
+    golden clean
 
 all:
 	@test -f $(BUILD)/Makefile -a -z "$(CMAKE_FLAGS)" || \
@@ -26,6 +27,12 @@ test: ready-test
 test-sanitized:
 	@$(MAKE) test BUILD=build-sanitized \
 	    CMAKE_FLAGS='-DBENCHWHY_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug $(CMAKE_FLAGS)'
+
+coverage:
+	@scripts/install-packages build coverage
+	@cmake -S . -B build-coverage -G 'Unix Makefiles' -DCMAKE_TARGET_MESSAGES=OFF \
+	    -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=--coverage $(CMAKE_FLAGS) >/dev/null
+	@JOBS=$(JOBS) scripts/coverage build-coverage
 
 lint: ready-lint
 	@scripts/lint $(BUILD)
