@@ -118,9 +118,9 @@ TEST(without_recorded_options_the_machine_code_decides)
 
 TEST(a_file_can_show_a_debug_build)
 {
-    g_autoptr(Record) debug = record_of_files("$ time target/debug/app\nreal 0m1.204s\n", NULL);
+    g_autoptr(Record) debug = record_of_texts("$ time target/debug/app\nreal 0m1.204s\n", NULL);
     assert_rule_says(debug, "debug-build", OUTCOME_LIKELY, "release build");
-    g_autoptr(Record) release = record_of_files("$ time target/release/app\nreal 0m1.204s\n", NULL);
+    g_autoptr(Record) release = record_of_texts("$ time target/release/app\nreal 0m1.204s\n", NULL);
     assert_rule_finds_nothing(release, NULL);
     facts_set(record_subject(release, 0)->facts, FACT_DEBUG_HARNESS, "yes");
     assert_rule_says(release, "debug-build", OUTCOME_INCONCLUSIVE, "the harness's library");

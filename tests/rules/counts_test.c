@@ -6,7 +6,7 @@
 static void assert_first(const char *first, const char *second, const char *rule, Outcome outcome,
                          const char *words)
 {
-    g_autoptr(Record) record = record_of_files(first, second);
+    g_autoptr(Record) record = record_of_texts(first, second);
     g_autoptr(Report) report = diagnose(record, NULL);
     const Finding *finding = assert_outcome(report, rule, outcome);
     g_assert_true(!finding_is_found(finding) || finding == report_found(report, NULL));
@@ -71,7 +71,7 @@ TEST(count_noise_needs_steady_work_and_rows_that_swing)
         "AVERAGE\n" BUILDS "Ir 100.00 100.00 100.00\nIr_m1 100.00 99.00 98.00\n",
         "AVERAGE\n" BUILDS "Ir 100.00 100.00 100.00\n"};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
-        g_autoptr(Record) record = record_of_files(tables[i], NULL);
+        g_autoptr(Record) record = record_of_texts(tables[i], NULL);
         assert_rule_silent(record, "count-noise");
     }
 }

@@ -171,7 +171,7 @@ TEST(a_steady_jvm_leaves_them_nothing_to_explain)
 
 static void assert_beside_jmh(const char *log, const char *rule, Outcome outcome, const char *words)
 {
-    g_autoptr(Record) record = record_of_files(JMH_LOG, log);
+    g_autoptr(Record) record = record_of_texts(JMH_LOG, log);
     assert_rule_says(record, rule, outcome, words);
 }
 

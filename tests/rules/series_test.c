@@ -46,7 +46,7 @@ TEST(steady_series_seldom_get_a_finding_and_steps_nearly_always)
 /* `rule` is the first found, or NULL for none. */
 static void assert_reading(const char *text, const char *rule, const char *label)
 {
-    g_autoptr(Record) record = record_of_files(text, NULL);
+    g_autoptr(Record) record = record_of_texts(text, NULL);
     g_autoptr(Report) report = diagnose(record, NULL);
     if (!rule) {
         assert_not_found(report, NULL);
@@ -82,7 +82,7 @@ TEST(a_history_names_the_version_and_only_the_metric_that_moved)
     g_autofree char *table = g_strdup("version,parse ms,emit ms\n");
     for (int i = 0; i < 9; i++)
         text_append(&table, "v2.%d,%d.5,%d.5\n", i, 100 + i % 3, (i < 6 ? 200 : 300) + i % 2);
-    g_autoptr(Record) record = record_of_files(table, NULL);
+    g_autoptr(Record) record = record_of_texts(table, NULL);
     g_autoptr(Report) report = diagnose(record, NULL);
     g_assert_cmpstr(assert_outcome(report, "step", OUTCOME_LIKELY)->label, ==, "v2.6");
     FOR_EACH (const Finding, finding, report->findings)
@@ -122,7 +122,7 @@ static const char *const shapes[] = {"warm-up", "late-slowdown", "drift"};
 
 static void assert_every_shape(const char *text, Outcome outcome, const char *words)
 {
-    g_autoptr(Record) record = record_of_files(text, NULL);
+    g_autoptr(Record) record = record_of_texts(text, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(shapes); i++)
         assert_rule_says(record, shapes[i], outcome, words);
 }
@@ -140,9 +140,9 @@ TEST(two_speeds_need_two_groups)
     assert_rule_says(live, "two-speeds", OUTCOME_LIKELY, "10 of 30 runs are near 160 ms");
     g_autoptr(Record) close = record_of_two_speeds(1.05);
     assert_rule_finds_nothing(close, "two-speeds");
-    g_autoptr(Record) level = record_of_files("ms\n101 100 102 101 100 102 101 100 101 102", NULL);
+    g_autoptr(Record) level = record_of_texts("ms\n101 100 102 101 100 102 101 100 101 102", NULL);
     assert_rule_says(level, "two-speeds", OUTCOME_RULED_OUT, "no groups");
-    g_autoptr(Record) few = record_of_files("ms\n100 150 100", NULL);
+    g_autoptr(Record) few = record_of_texts("ms\n100 150 100", NULL);
     assert_rule_silent(few, "two-speeds");
 }
 
@@ -151,7 +151,7 @@ TEST(long_spells_at_each_speed_point_to_the_machine)
     g_autofree char *text = g_strdup("ms\n");
     for (int i = 0; i < 100; i++)
         text_append(&text, "%d ", (i / 20 % 2 ? 200 : 100) + i % 3);
-    g_autoptr(Record) record = record_of_files(text, NULL);
+    g_autoptr(Record) record = record_of_texts(text, NULL);
     assert_rule_says(record, "two-speeds", OUTCOME_LIKELY, "suggest the machine");
 }
 

@@ -34,7 +34,7 @@ TEST(a_status_that_every_run_gives_is_still_mentioned)
 
 TEST(a_failure_in_a_file_has_no_result)
 {
-    g_autoptr(Record) record = record_of_files("BenchmarkSum 100 1000 ns/op\n", NULL);
+    g_autoptr(Record) record = record_of_texts("BenchmarkSum 100 1000 ns/op\n", NULL);
     assert_rule_silent(record, "failed-runs");
     text_set(&record_subject(record, 0)->failure, "it threw an exception");
     assert_rule_says(record, "failed-runs", OUTCOME_CONFIRMED, "it threw an exception");
@@ -112,9 +112,9 @@ TEST(too_short_compares_with_an_empty_program)
 
 TEST(a_figure_near_its_last_digit_is_too_short)
 {
-    g_autoptr(Record) coarse = record_of_files("took 0.002 s\ntook 0.002 s\n", NULL);
+    g_autoptr(Record) coarse = record_of_texts("took 0.002 s\ntook 0.002 s\n", NULL);
     assert_rule_says(coarse, "too-short", OUTCOME_LIKELY, "2.00 ms, in steps of 1.00 ms");
-    g_autoptr(Record) fine = record_of_files("took 0.002013 s\ntook 0.002027 s\n", NULL);
+    g_autoptr(Record) fine = record_of_texts("took 0.002013 s\ntook 0.002027 s\n", NULL);
     assert_rule_silent(fine, "too-short");
     facts_set(record_subject(fine, 0)->facts, FACT_PROCESSES, "yes");
     assert_rule_says(fine, "too-short", OUTCOME_LIKELY, "what starting any process does");
@@ -122,9 +122,9 @@ TEST(a_figure_near_its_last_digit_is_too_short)
 
 TEST(an_operation_of_under_a_cycle_is_dead_code)
 {
-    g_autoptr(Record) empty = record_of_files("BenchmarkAdd-8 1000000000 0.2501 ns/op\n", NULL);
+    g_autoptr(Record) empty = record_of_texts("BenchmarkAdd-8 1000000000 0.2501 ns/op\n", NULL);
     assert_rule_says(empty, "dead-code", OUTCOME_LIKELY, "one clock cycle or less");
-    g_autoptr(Record) brief = record_of_files("BenchmarkAdd-8 1000000000 0.9501 ns/op\n", NULL);
+    g_autoptr(Record) brief = record_of_texts("BenchmarkAdd-8 1000000000 0.9501 ns/op\n", NULL);
     assert_rule_says(brief, "dead-code", OUTCOME_RULED_OUT, "more than a cycle");
 }
 

@@ -122,10 +122,10 @@ TEST(a_gradual_change_is_drift_and_no_step)
 
 TEST(the_newest_version_can_be_a_step_on_its_own)
 {
-    g_autoptr(Record) slower = record_of_files(HISTORY "v1.5,150.3\n", NULL);
+    g_autoptr(Record) slower = record_of_texts(HISTORY "v1.5,150.3\n", NULL);
     assert_rule_says(slower, "step", OUTCOME_LIKELY, "it rests on one value");
-    g_autoptr(Record) level = record_of_files(HISTORY "v1.5,103.3\n", NULL);
+    g_autoptr(Record) level = record_of_texts(HISTORY "v1.5,103.3\n", NULL);
     assert_rule_says(level, "step", OUTCOME_RULED_OUT, "no step of");
-    g_autoptr(Record) few = record_of_files("version,ms\nv1.0,100.1\nv1.1,101.2\n", NULL);
+    g_autoptr(Record) few = record_of_texts("version,ms\nv1.0,100.1\nv1.1,101.2\n", NULL);
     assert_rule_finds_nothing(few, "step");
 }

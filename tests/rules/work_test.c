@@ -201,27 +201,27 @@ TEST(output_is_compared_without_its_times)
 
 TEST(a_difference_between_files_gets_suspects_that_fit_its_size)
 {
-    g_autoptr(Record) small = record_of_files(GO_RUNS("Sum", "10"), GO_RUNS("Sum", "15"));
+    g_autoptr(Record) small = record_of_texts(GO_RUNS("Sum", "10"), GO_RUNS("Sum", "15"));
     assert_rule_says(small, "differs", OUTCOME_LIKELY, "takes 1.50x as long as in old");
     assert_rule_says(small, "differs", OUTCOME_LIKELY, "suspects: code layout");
     g_autoptr(Record) large =
-        record_of_files("cpu: Xeon\n" GO_RUNS("Sum", "10"), "cpu: Atom\n" GO_RUNS("Sum", "50"));
+        record_of_texts("cpu: Xeon\n" GO_RUNS("Sum", "10"), "cpu: Atom\n" GO_RUNS("Sum", "50"));
     assert_rule_says(large, "differs", OUTCOME_LIKELY, "suspects: more work");
     assert_rule_says(large, "differs", OUTCOME_LIKELY, "different processors: Xeon, and Atom");
 }
 
 TEST(equal_or_single_results_do_not_differ)
 {
-    g_autoptr(Record) equal = record_of_files(GO_RUNS("Sum", "10"), GO_RUNS("Sum", "10"));
+    g_autoptr(Record) equal = record_of_texts(GO_RUNS("Sum", "10"), GO_RUNS("Sum", "10"));
     assert_rule_silent(equal, "differs");
     g_autoptr(Record) single =
-        record_of_files("BenchmarkSum 100 1000 ns/op\n", "BenchmarkSum 100 1100 ns/op\n");
+        record_of_texts("BenchmarkSum 100 1000 ns/op\n", "BenchmarkSum 100 1100 ns/op\n");
     assert_rule_silent(single, "differs");
 }
 
 TEST(many_alternatives_are_told_by_their_span)
 {
-    g_autoptr(Record) record = record_of_files(
+    g_autoptr(Record) record = record_of_texts(
         "a ms,b ms,c ms\n20.1,10.1,30.1\n20.0,10.0,30.0\n19.9,9.9,29.9\n20.0,10.0,30.0\n", NULL);
     assert_rule_says(record, "differs", OUTCOME_LIKELY, "the 3 results span 3.00x");
 }

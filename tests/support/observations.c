@@ -32,7 +32,7 @@ Record *record_of_two_speeds(double factor)
     return record;
 }
 
-Record *record_of_files(const char *first, const char *second)
+Record *record_of_texts(const char *first, const char *second)
 {
     Record *record = record_new(JOB_READ);
     for (int file = 0; file < (second ? 2 : 1); file++) {

@@ -14,7 +14,7 @@ Record *record_of_equals(Job job, int count) NEVER_NULL;
 /* One command, a third of whose runs are that many times slower. */
 Record *record_of_two_speeds(double factor) NEVER_NULL;
 /* One or two files that were read, called "old" and "new". */
-Record *record_of_files(const char *first, const char *second) NEVER_NULL;
+Record *record_of_texts(const char *first, const char *second) NEVER_NULL;
 
 /* Gives every timed run that value of a metric from model/metrics.h. */
 void set_every_run(Record *record, int subject, const char *metric, double value);
