@@ -11,6 +11,9 @@ static const double sign_stakes[STAKES] = {0.1, 0.2, 0.4, 0.6, 0.8, 0.95};
 static const double tail_stakes[STAKES] = {0.3, 0.5, 0.7, 0.8, 0.9, 0.95};
 
 static const double TAIL_STARTS = 0.1, TAIL_FULL = 0.4, TAIL_MARGIN = 0.04;
+/* Ordinary noise is left out of the bet: it only adds risk, and makes the centre matter. */
+static const double TAIL_DEVIATIONS = 3, CENTRE_PART = 0.1;
+enum { FEWEST_FOR_SCALE = 8 };
 
 typedef struct {
     const double *stakes;
@@ -81,23 +84,61 @@ size_t sequential_fewest(double alpha)
     return count;
 }
 
+static double tail_outcome(double distance, double starts)
+{
+    return fabs(distance) < starts ? 0 : CLAMP(distance / TAIL_FULL, -1, 1);
+}
+
+/* Whether betting that far values lie on `side` of `centre` ever multiplied the stake by `goal`.
+ * What counts as far is set by earlier values alone, so that each bet is placed before its draw. */
+static bool wins_on_side(const Numbers *values, double centre, int side, double goal)
+{
+    Gambler gambler = gambler_new(tail_stakes);
+    double starts = TAIL_STARTS;
+    for (size_t i = 0, next_scale = FEWEST_FOR_SCALE; i < values->count; i++) {
+        if (i == next_scale) {
+            Numbers earlier = numbers_slice(values, 0, i);
+            starts = fmax(TAIL_STARTS, TAIL_DEVIATIONS * robust_deviation(&earlier));
+            next_scale *= 2;
+        }
+        if (bet(&gambler, tail_outcome(side * (values->at[i] - centre), starts)) >= goal)
+            return true;
+    }
+    return false;
+}
+
+/* A bet is fair only about the true centre, and wins less the further the centre lies to its side.
+ * So it must win about that end of the median's interval, which takes a part of alpha. */
+static bool has_tail(const Numbers *values, double centre, int side, double alpha)
+{
+    double goal = 2 / (alpha * (1 - CENTRE_PART));
+    if (!wins_on_side(values, centre, side, goal))
+        return false;
+    Interval level = sequential_median(values, alpha * CENTRE_PART);
+    return wins_on_side(values, side > 0 ? level.high : level.low, side, goal);
+}
+
+/* Calling it even is no alarm, so the plain median and the usual 5% will do. */
+static bool lacks_tail(const Numbers *values, double centre, int side)
+{
+    Gambler gambler = gambler_new(tail_stakes);
+    for (size_t i = 0; i < values->count; i++) {
+        double outcome = tail_outcome(side * (values->at[i] - centre), TAIL_STARTS);
+        if (bet(&gambler, (TAIL_MARGIN - outcome) / (1 + TAIL_MARGIN)) >= 20)
+            return true;
+    }
+    return false;
+}
+
 Tail sequential_tail(const Numbers *log_ratios, double alpha)
 {
     double centre = median(log_ratios);
-    Gambler high = gambler_new(tail_stakes), low = high, not_high = high, not_low = high;
-    bool high_excluded = false, low_excluded = false;
-    for (size_t i = 0; i < log_ratios->count; i++) {
-        double distance = log_ratios->at[i] - centre;
-        double outcome = fabs(distance) < TAIL_STARTS ? 0 : CLAMP(distance / TAIL_FULL, -1, 1);
-        if (bet(&high, outcome) >= 2 / alpha)
-            return TAIL_HIGH;
-        if (bet(&low, -outcome) >= 2 / alpha)
-            return TAIL_LOW;
-        /* Calling it even is no alarm, so it is held to the usual 5%, not to a share of alpha. */
-        high_excluded |= bet(&not_high, (TAIL_MARGIN - outcome) / (1 + TAIL_MARGIN)) >= 20;
-        low_excluded |= bet(&not_low, (TAIL_MARGIN + outcome) / (1 + TAIL_MARGIN)) >= 20;
-    }
-    return high_excluded && low_excluded ? TAIL_EVEN : TAIL_UNKNOWN;
+    if (has_tail(log_ratios, centre, +1, alpha))
+        return TAIL_HIGH;
+    if (has_tail(log_ratios, centre, -1, alpha))
+        return TAIL_LOW;
+    bool is_even = lacks_tail(log_ratios, centre, +1) && lacks_tail(log_ratios, centre, -1);
+    return is_even ? TAIL_EVEN : TAIL_UNKNOWN;
 }
 
 double log_ratio(double subject, double base)

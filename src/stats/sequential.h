@@ -17,8 +17,8 @@ size_t sequential_fewest(double alpha);
 
 typedef enum { TAIL_UNKNOWN, TAIL_EVEN, TAIL_LOW, TAIL_HIGH } Tail;
 
-/* Whether log ratios far from their median fall more often on one side of it. TAIL_EVEN excludes
- * an excess of one in 25. */
+/* Whether log ratios far from their median fall more often on one side of it. If they are
+ * symmetric, it ever says so with chance <= alpha. TAIL_EVEN excludes an excess of one in 25. */
 Tail sequential_tail(const Numbers *log_ratios, double alpha);
 
 /* ln(subject / base), kept finite when either is zero. */

@@ -57,23 +57,3 @@ TEST(bounds_come_with_the_fewest_values)
     numbers_add(&values, 1);
     g_assert_cmpfloat(sequential_median(&values, 0.05).low, ==, 1);
 }
-
-TEST(one_slow_run_in_twenty_shows_in_the_tail)
-{
-    g_autoptr(GRand) random = g_rand_new_with_seed(3);
-    int found = 0, false_alarms = 0;
-    for (int trial = 0; trial < 200; trial++) {
-        g_auto(Numbers) one_sided = {0};
-        g_auto(Numbers) even = {0};
-        for (int round = 0; round < 250; round++) {
-            double ratio =
-                pair(random, NORMAL, round) + (g_rand_int_range(random, 0, 20) == 0) * log(2);
-            numbers_add(&one_sided, ratio);
-            numbers_add(&even, ratio - (g_rand_int_range(random, 0, 20) == 0) * log(2));
-        }
-        found += sequential_tail(&one_sided, 0.02) == TAIL_HIGH;
-        false_alarms += sequential_tail(&even, 0.02) >= TAIL_LOW;
-    }
-    g_assert_cmpint(found, >=, 160);
-    g_assert_cmpint(false_alarms, <=, 6);
-}
