@@ -1,27 +1,94 @@
 #include "formats/output.h"
+#include "inquiry/figures.h"
 #include "inquiry/intervals.h"
 #include "support/test.h"
 
-static void assert_calls(const char *output, guint figure, const char *expected)
+#define NUMBERS(...)                                                                               \
+    ((Numbers){(double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}) / sizeof(double), 0})
+
+/* Each figure's calls as "0-1,2-3", between spaces. A guess starts with "?". */
+static void assert_traced(const char *output, Numbers arrivals, Numbers clock, double step,
+                          const char *expected)
 {
-    double readings[] = {0, 0.010, 0.011, 0.041, 0.042, 0.062};
-    g_autoptr(GPtrArray) figures = objects_new();
-    output_figures(output, figures);
-    Numbers values = {readings, G_N_ELEMENTS(readings), 0};
-    g_autoptr(GArray) found = intervals_behind(&(Readings){values, values, 0}, figures);
-    Intervals intervals = g_array_index(found, Intervals, figure);
-    g_autofree char *calls = g_strdup(intervals.is_matched ? "" : "?");
-    for (size_t i = 0; i < intervals.calls.count; i++)
-        text_append(&calls, "%d", intervals.calls.at[i]);
+    g_autoptr(GPtrArray) figures = run_figures(&(Run){.out = {(char *)output, arrivals, 0}}, NULL);
+    g_autoptr(GArray) found = intervals_behind(&(Readings){clock, clock, step}, figures);
+    g_autofree char *calls = g_strdup("");
+    for (guint figure = 0; figure < found->len; figure++) {
+        Intervals intervals = g_array_index(found, Intervals, figure);
+        text_append(&calls, "%s%s", figure > 0 ? " " : "", intervals.is_matched ? "" : "?");
+        for (size_t i = 0; i < intervals.calls.count; i += 2)
+            text_append(&calls, "%s%d-%d", i > 0 ? "," : "", intervals.calls.at[i],
+                        intervals.calls.at[i + 1]);
+    }
     g_assert_cmpstr(calls, ==, expected);
+}
+
+static void assert_calls(const char *output, const char *expected)
+{
+    assert_traced(output, (Numbers){0}, NUMBERS(0, 0.010, 0.011, 0.041, 0.042, 0.062), 0, expected);
 }
 
 TEST(a_figure_is_traced_to_its_timer_calls)
 {
-    assert_calls("30.00 ms\n", 0, "23");
-    assert_calls("30.00 ms 7.5 GFLOP/s\n", 1, "23");
-    assert_calls("whole: 0.0620 s\n", 0, "05");
-    assert_calls("total: 60.00 ms\n", 0, "012345");
-    assert_calls("a: 1 GB/s\nb: 2 GB/s\nc: 3 GB/s\n", 2, "?45");
-    assert_calls("77.70 ms\n", 0, "?");
+    assert_calls("30.00 ms\n", "2-3");
+    assert_calls("30.00 ms 7.5 GFLOP/s\n", "2-3 2-3");
+    assert_calls("whole: 0.0620 s\n", "0-5");
+    assert_calls("total: 60.00 ms\n", "0-1,2-3,4-5");
+    assert_calls("a: 1 GB/s\nb: 2 GB/s\nc: 3 GB/s\n", "?0-1 ?2-3 ?4-5");
+    assert_calls("77.70 ms\n", "?");
+}
+
+TEST(figures_may_be_printed_in_another_order_than_they_were_measured)
+{
+    assert_calls("last: 20.00 ms\nfirst: 10.00 ms\n", "4-5 0-1");
+}
+
+TEST(equal_figures_take_their_calls_in_order)
+{
+    Numbers clock = NUMBERS(0, 0.010, 0.015, 0.025, 0.032, 0.042);
+    const char *output = "a: 10 ms\nb: 10 ms\nc: 10 ms\n";
+    assert_traced(output, (Numbers){0}, clock, 0, "0-1 2-3 4-5");
+    assert_traced(output, NUMBERS(0.011, 0.026, 0.043), clock, 0, "0-1 2-3 4-5");
+    assert_traced(output, NUMBERS(0.05, 0.05, 0.05), clock, 0, "0-1 2-3 4-5");
+}
+
+TEST(a_harness_figure_is_the_mean_over_its_operations)
+{
+    const char *output = "BenchmarkA 1000 30000 ns/op\nBenchmarkB 200 100000 ns/op\n";
+    assert_calls(output, "2-3 4-5");
+
+    g_autoptr(GPtrArray) figures = objects_new();
+    output_figures(output, figures);
+    Numbers clock = NUMBERS(0, 0.030, 0.031, 0.051);
+    g_autoptr(GArray) found = intervals_behind(&(Readings){clock, clock, 0}, figures);
+    g_assert_cmpfloat(g_array_index(found, Intervals, 0).multiple, ==, 1000);
+    g_assert_cmpfloat(g_array_index(found, Intervals, 1).multiple, ==, 200);
+}
+
+TEST(a_mean_takes_all_the_repeats_of_its_own_kernel)
+{
+    Numbers in_turn = NUMBERS(0, 0.010, 0.1, 0.131, 0.2, 0.214, 0.3, 0.335);
+    assert_traced("a: 12.00 ms\nb: 33.00 ms\n", (Numbers){0}, in_turn, 0, "0-1,4-5 2-3,6-7");
+    assert_traced("a: 20.50 ms\nb: 24.50 ms\n", NUMBERS(0.14, 0.34), in_turn, 0, "0-1,2-3 4-5,6-7");
+}
+
+TEST(a_rate_is_guessed_to_come_from_the_calls_since_the_line_before)
+{
+    assert_traced("a: 1 GB/s\nb: 2 GB/s\n", NUMBERS(0.05, 0.35),
+                  NUMBERS(0, 0.04, 0.1, 0.15, 0.2, 0.25, 0.3, 0.34), 0, "?0-1 ?2-3,4-5,6-7");
+}
+
+TEST(the_only_two_calls_are_the_rates_own)
+{
+    assert_traced("5 GB/s\n", (Numbers){0}, NUMBERS(0.1, 0.3), 0, "0-1");
+    assert_traced("5 GB/s\n", (Numbers){0}, (Numbers){0}, 0, "?");
+}
+
+TEST(among_thinned_out_readings_only_a_prompt_figure_is_placed)
+{
+    g_auto(Numbers) clock = {0};
+    for (int i = 0; i <= 300; i++)
+        numbers_add(&clock, 0.001 * i);
+    assert_traced("spin: 100.0 ms\n", NUMBERS(0.2505), clock, 0.001, "151-250");
+    assert_traced("spin: 100.0 ms\n", (Numbers){0}, clock, 0.001, "?");
 }

@@ -17,6 +17,7 @@ struct FakeLab {
     Indexes order;     /* of the subjects run */
     const Arm *arm;    /* during a run of an experiment */
     void (*adjust)(FakeLab *fake, int subject, Run *run); /* optional */
+    const void *scenario;                                 /* for `adjust` and for fake probes */
 };
 
 FakeLab fake_lab(guint32 seed, double base_seconds, double other_seconds);

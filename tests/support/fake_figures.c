@@ -1,0 +1,55 @@
+#include "support/fake_figures.h"
+
+#include "base/random.h"
+#include "formats/read.h"
+
+static void print_figures(FakeLab *fake, int subject, Run *run)
+{
+    double seconds = 0.001;
+    for (const FakeFigure *figure = fake->scenario; figure->label; figure++) {
+        double noise = figure->is_fixed ? 0 : fake->noise * random_normal(fake->random),
+               ms = figure->ms[subject] * exp(noise);
+        if (ms == 0)
+            continue;
+        text_append(&run->out.text, "%s: %.4f ms", figure->label, ms);
+        if (figure->has_rate)
+            text_append(&run->out.text, " %.4f MB/s", 1000 / ms);
+        text_append(&run->out.text, "\n");
+        seconds += ms / 1000;
+    }
+    run->metrics[METRIC_WALL] = run->metrics[METRIC_CPU] = run->metrics[METRIC_USER] = seconds;
+}
+
+FakeLab fake_lab_printing(guint32 seed, const FakeFigure *figures)
+{
+    FakeLab fake = fake_lab(seed, 0, 0);
+    fake.noise = 0.002;
+    fake.adjust = print_figures;
+    fake.scenario = figures;
+    return fake;
+}
+
+Record *record_of_figures(int commands, const FakeFigure *figures)
+{
+    g_auto(FakeLab) fake = fake_lab_printing(1, figures);
+    return fake_measure(&fake, JOB_EXPLAIN, commands);
+}
+
+static Record *read_text(const char *name, const char *text)
+{
+    g_autoptr(GError) error = NULL;
+    Record *record = formats_read(name, text, strlen(text), DECIMAL_UNKNOWN, &error);
+    g_assert_no_error(error);
+    g_assert(record);
+    return record;
+}
+
+Record *record_of_files(const char *first, const char *second)
+{
+    Record *record = read_text("old.txt", first);
+    if (second) {
+        g_autoptr(Record) more = read_text("new.txt", second);
+        formats_append(record, more, 1);
+    }
+    return record;
+}
