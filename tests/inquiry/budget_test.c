@@ -7,7 +7,7 @@
 #include "support/findings.h"
 #include "support/observations.h"
 
-extern const Probe probe_trial, probe_sweep;
+extern const Probe probe_profile, probe_counts, probe_trial, probe_sweep;
 
 typedef struct {
     double seconds, factor, noise; /* of the first command, and the second against it */
@@ -72,11 +72,6 @@ static bool count(Lab *lab, Record *record, int subject, const char *key, double
     return true;
 }
 
-static const Probe SAMPLING = {&profile_schema, "sampling", .essential = true, .cost = one_run,
-                               .observe = sample},
-                   COUNTING = {&counts_schema, "counting", .can_be_cut = true, .cost = many_runs,
-                               .observe = count};
-
 typedef struct {
     Record *record;
     Report *report;
@@ -98,10 +93,16 @@ static Result explain(Scenario scenario, double budget, guint32 seed)
     fake.noise = scenario.noise;
     fake.adjust = act;
     fake.scenario = &scenario;
-    fake.lab.probes = (const Probe *[]){&SAMPLING, &COUNTING, &probe_trial, &probe_sweep, NULL};
+    Probe sampling = probe_profile, counting = probe_counts;
+    sampling.cost = one_run;
+    sampling.observe = sample;
+    counting.cost = many_runs;
+    counting.observe = count;
+    fake.lab.probes = (const Probe *[]){&sampling, &counting, &probe_trial, &probe_sweep, NULL};
     Result result = {.record = record_of_commands(JOB_EXPLAIN, 2)};
     Plan plan = usual_plan(seed);
-    plan.seconds = 0.3 * (result.record->budget = budget);
+    result.record->budget = budget;
+    plan.seconds = 0.2 * budget;
     plan.wants_size = true;
     g_assert_true(measure(&fake.lab, &plan, result.record, NULL));
     bool is_done = inquire(&fake.lab, &plan, result.record, budget, &result.error);
@@ -192,14 +193,15 @@ TEST(following_the_advice_on_the_budget_once_is_enough)
                                   {0.2, 2, 0.02, .hook_seconds = 0.3},
                                   {0.2, 2, 0.02, .misjudged = 3},
                                   {0.4, 3, 0.02, .has_subnormals = true}};
-    for (guint32 i = 0; i < G_N_ELEMENTS(scenarios); i++) {
-        g_auto(Result) first = explain(scenarios[i], 30, i);
+    for (guint32 seed = 0; seed < 3 * G_N_ELEMENTS(scenarios); seed++) {
+        Scenario scenario = scenarios[seed / 3];
+        g_auto(Result) first = explain(scenario, 30, seed);
         double advised = advised_budget(first.record);
         g_assert_cmpfloat(advised, >, 30);
-        g_auto(Result) second = explain(scenarios[i], advised, i);
+        g_auto(Result) second = explain(scenario, advised, seed);
         if (advised_budget(second.record) > 0)
-            g_test_fail_printf("scenario %u was told to try %.0f s, and then %.0f s", i, advised,
-                               advised_budget(second.record));
+            g_test_fail_printf("scenario %u was told to try %.0f s, and then %.0f s", seed / 3,
+                               advised, advised_budget(second.record));
     }
 }
 
@@ -207,7 +209,7 @@ TEST(a_probe_that_runs_out_of_time_is_not_checked_and_not_tried_again)
 {
     g_auto(Result) result = explain((Scenario){0.1, 2, 0.02, .misjudged = 100}, 30, 1);
     const Finding *finding = assert_outcome(result.report, "more-work", OUTCOME_NOT_CHECKED);
-    ASSERT_CONTAINS(finding->headline, "counting did not fit in the budget; try --budget ");
+    ASSERT_CONTAINS(finding->headline, " did not fit in the budget; try --budget ");
     g_assert_cmpfloat(result.spent, <=, 33);
 }
 

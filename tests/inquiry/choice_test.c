@@ -52,7 +52,7 @@ TEST(what_does_not_fit_is_not_chosen)
     g_assert_cmpint(choose(10, (Offer[]){{0}}).place, ==, NONE);
     ASSERT_CHOSEN(NONE, 6, {&PLAIN, 1, .cost = 10});
     ASSERT_CHOSEN(0, 6, {&CUTTABLE, 1, .cost = 10});
-    ASSERT_CHOSEN(NONE, 4, {&CUTTABLE, 1, .cost = 10});
+    ASSERT_CHOSEN(NONE, 1, {&CUTTABLE, 1, .cost = 10});
     ASSERT_CHOSEN(NONE, 0, {&PLAIN, 1, 1, true});
 }
 

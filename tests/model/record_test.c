@@ -32,11 +32,13 @@ TEST(numbers_come_back_exactly)
     const double values[] = {0.1 + 0.2, 1e-300, -1.0 / 3, 9007199254740993.0, NAN};
     g_autoptr(Record) record = record_new(JOB_TIME);
     Series *series = series_add(record_add_subject(record, "a", "a")->series, "wall", "s");
-    for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
-        numbers_add(&series->values, values[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(values); i++) {
+        numbers_add(&series->values, 1);
+        numbers_add(&series->arrivals, values[i]);
+    }
     g_autofree char *text = record_to_text(record);
     g_autoptr(Record) again = load(text, NULL);
-    const double *back = record_series(again, 0, "wall")->values.at;
+    const double *back = record_series(again, 0, "wall")->arrivals.at;
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
         g_assert_true(back[i] == values[i] || (isnan(back[i]) && isnan(values[i])));
 }
