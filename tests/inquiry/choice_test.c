@@ -16,12 +16,11 @@ typedef struct {
 
 enum { NONE = -1, MOST_OFFERS = 4, GRACE = 2 };
 
-/* The offers end with one of no worth. */
-static Choice choose(double left, const Offer *offers)
+static Choice choose(double left, const Offer *offers, size_t count)
 {
     Request requests[MOST_OFFERS];
     g_autoptr(GArray) moves = g_array_new(false, false, sizeof(Move));
-    for (size_t i = 0; offers[i].worth > 0; i++) {
+    for (size_t i = 0; i < count; i++) {
         requests[i] = (Request){.worth = offers[i].worth, .extends = offers[i].extends};
         Move move = {&requests[i], offers[i].probe, offers[i].cost};
         g_array_append_val(moves, move);
@@ -31,8 +30,10 @@ static Choice choose(double left, const Offer *offers)
     return (Choice){move ? (int)(move->request - requests) : NONE, seconds};
 }
 
+#define CHOOSE(left, ...)                                                                          \
+    choose(left, (Offer[]){__VA_ARGS__}, G_N_ELEMENTS(((Offer[]){__VA_ARGS__})))
 #define ASSERT_CHOSEN(expected, left, ...)                                                         \
-    g_assert_cmpint(choose(left, (Offer[]){__VA_ARGS__, {0}}).place, ==, expected)
+    g_assert_cmpint(CHOOSE(left, __VA_ARGS__).place, ==, expected)
 
 TEST(most_worth_for_its_cost_goes_first)
 {
@@ -49,7 +50,7 @@ TEST(a_cheap_move_may_not_crowd_out_the_worthiest)
 
 TEST(what_does_not_fit_is_not_chosen)
 {
-    g_assert_cmpint(choose(10, (Offer[]){{0}}).place, ==, NONE);
+    g_assert_cmpint(choose(10, NULL, 0).place, ==, NONE);
     ASSERT_CHOSEN(NONE, 6, {&PLAIN, 1, .cost = 10});
     ASSERT_CHOSEN(0, 6, {&CUTTABLE, 1, .cost = 10});
     ASSERT_CHOSEN(NONE, 1, {&CUTTABLE, 1, .cost = 10});
@@ -80,9 +81,9 @@ TEST(more_pairs_go_before_an_untried_move_only_if_nearly_decided)
 
 TEST(a_move_gets_time_that_the_others_can_spare)
 {
-    Choice first = choose(20, (Offer[]){{&PLAIN, 1, .cost = 2}, {&PLAIN, 0.5, .cost = 8}, {0}});
+    Choice first = CHOOSE(20, {&PLAIN, 1, .cost = 2}, {&PLAIN, 0.5, .cost = 8});
     g_assert_cmpint(first.place, ==, 0);
     ASSERT_NEAR(first.seconds, 12, 0.01);
-    g_assert_cmpfloat(choose(6, (Offer[]){{&CUTTABLE, 1, .cost = 10}, {0}}).seconds, ==, 6);
-    g_assert_cmpfloat(choose(3, (Offer[]){{&PLAIN, 1, 2, true}, {0}}).seconds, ==, 3);
+    g_assert_cmpfloat(CHOOSE(6, {&CUTTABLE, 1, .cost = 10}).seconds, ==, 6);
+    g_assert_cmpfloat(CHOOSE(3, {&PLAIN, 1, 2, true}).seconds, ==, 3);
 }

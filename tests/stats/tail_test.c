@@ -7,8 +7,8 @@ static const double ALPHA = 0.02;
 
 typedef struct {
     double noise; /* of one run's logarithm */
-    bool is_heavy;
     double shift;
+    bool is_heavy;
     bool doubles_base, doubles_subject; /* one run in twenty */
 } World;
 
