@@ -78,10 +78,12 @@ TEST(a_rate_is_guessed_to_come_from_the_calls_since_the_line_before)
                   NUMBERS(0, 0.04, 0.1, 0.15, 0.2, 0.25, 0.3, 0.34), 0, "?0-1 ?2-3,4-5,6-7");
 }
 
-TEST(the_only_two_calls_are_the_rates_own)
+TEST(a_rate_is_matched_only_if_its_values_keep_step_with_the_intervals)
 {
-    assert_traced("5 GB/s\n", (Numbers){0}, NUMBERS(0.1, 0.3), 0, "0-1");
+    assert_traced("5 GB/s\n", (Numbers){0}, NUMBERS(0.1, 0.3), 0, "?0-1");
     assert_traced("5 GB/s\n", (Numbers){0}, (Numbers){0}, 0, "?");
+    assert_calls("6.000 GB/s\n2.000 GB/s\n3.000 GB/s\n", "0-1,2-3,4-5");
+    assert_calls("6.000 GB/s\n5.000 GB/s\n3.000 GB/s\n", "?0-1,2-3,4-5");
 }
 
 TEST(among_thinned_out_readings_only_a_prompt_figure_is_placed)
