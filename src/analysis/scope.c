@@ -3,9 +3,12 @@
 #include "base/units.h"
 #include "stats/summary.h"
 
+#include "analysis/compare.h"
 #include <math.h>
 
 enum { FEWEST_SAMPLES = 30 };
+/* Lines that were written together are read together, give or take this. */
+static const double MOMENT = 0.002;
 
 Measure measure_of(const Record *record, int subject, const char *metric)
 {
@@ -68,12 +71,11 @@ static double next_arrival(const Series *series, int run, double time)
 
 static bool leads_to(const Profile *profile, const Series *figure, size_t sample)
 {
-    /* Lines that were written together are read together, give or take this. */
-    const double moment = 0.002;
+
     int run = profile->sample_runs.at[sample];
     double time = profile->sample_times.at[sample], own = next_arrival(figure, run, time);
     FOR_EACH (const Series, other, profile->figures)
-        if (other != figure && next_arrival(other, run, time) < own - moment)
+        if (other != figure && next_arrival(other, run, time) < own - MOMENT)
             return false;
     return isfinite(own);
 }
@@ -87,6 +89,25 @@ static Indexes samples_before_its_line(const Profile *profile, const char *metri
         if (leads_to(profile, figure, i))
             indexes_add(&samples, (int)i);
     return samples;
+}
+
+double cores_before_its_line(const Excerpt *excerpt, const char *metric)
+{
+    const Profile *profile = excerpt->profile;
+    const Series *figure = excerpt->is_apart ? series_find(profile->figures, metric) : NULL;
+    double seconds = 0;
+    for (size_t i = 0; figure && i < MIN(figure->arrivals.count, figure->forks.count); i++) {
+        double since = 0, arrival = figure->arrivals.at[i];
+        FOR_EACH (const Series, other, profile->figures)
+            for (size_t j = 0; j < MIN(other->arrivals.count, other->forks.count); j++)
+                if (other->forks.at[j] / FORKS_IN_RUN == figure->forks.at[i] / FORKS_IN_RUN &&
+                    other->arrivals.at[j] < arrival - MOMENT)
+                    since = fmax(since, other->arrivals.at[j]);
+        seconds += arrival - since;
+    }
+    return figure ? profile->cpu * (double)excerpt->samples.count /
+                        (double)profile->sample_frames.count / seconds
+                  : NAN;
 }
 
 const char *excerpt_of(const Asker *asker, Measure measure, Excerpt *excerpt)
@@ -146,9 +167,9 @@ bool are_one_measurement(const Series *one, const Series *other)
     series_align(one, other, &ones, &ratios);
     for (size_t i = 0; i < MIN(ones.count, ratios.count); i++)
         ratios.at[i] = log_ratio(series_cost(other, ratios.at[i]), series_cost(one, ones.at[i]));
-    double rounding = fmax(0, one->resolution / series_typical(one)) +
-                      fmax(0, other->resolution / series_typical(other));
-    return ratios.count >= 2 &&
+    double rounding = fmax(0, one->resolution / quantile(&one->values, 0)) +
+                      fmax(0, other->resolution / quantile(&other->values, 0));
+    return ratios.count >= 2 && isfinite(rounding) &&
            !(quantile(&ratios, 1) - quantile(&ratios, 0) > 1e-4 + 1.5 * rounding);
 }
 
@@ -160,4 +181,18 @@ bool is_only_figure(const Record *record, Measure measure)
             series_is_speed(series) && series_varies(series) && !are_one_measurement(own, series))
             return false;
     return true;
+}
+
+bool is_only_change(const Record *record, const Contrast *contrast)
+{
+    const Series *own = measure_series(record, contrast->sides[SLOW]);
+    FOR_EACH (const Series, series, record_subject(record, contrast->slow)->series)
+        if (series != own && series_is_printed(series) && series_is_speed(series) &&
+            !are_one_measurement(own, series) &&
+            fabs(log(typical_ratio(record, contrast->fast, contrast->slow, series->metric))) >
+                contrast->gap.estimate / 5)
+            return false;
+    return contrast->fast != contrast->slow &&
+           log(typical_ratio(record, contrast->fast, contrast->slow, "wall")) >=
+               0.1 * contrast->gap.estimate;
 }

@@ -16,6 +16,9 @@ const Span *span_of(const Asker *asker, Measure measure);
 
 /* Asks for the measure's samples. Returns why there are none, or NULL. */
 const char *excerpt_of(const Asker *asker, Measure measure, Excerpt *excerpt);
+/* For a figure with no timers: the processors that were kept busy since the line before. NaN unless
+ * the excerpt is apart. */
+double cores_before_its_line(const Excerpt *excerpt, const char *metric);
 void excerpt_clear(Excerpt *excerpt);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Excerpt, excerpt_clear)
 
@@ -24,5 +27,8 @@ const Counts *own_counts(const Record *record, Measure measure, const char *key)
 
 /* Whether the subject prints no other measurement, so that its whole run may stand in. */
 bool is_only_figure(const Record *record, Measure measure);
+/* Whether the other figures hold still while the whole run slows with this one, so that the
+ * difference between whole runs may stand in. */
+bool is_only_change(const Record *record, const Contrast *contrast);
 /* Whether two figures of a subject are one measurement, as a time and the rate made from it are. */
 bool are_one_measurement(const Series *one, const Series *other);

@@ -41,3 +41,19 @@ bool image_is_system(const char *path)
             return true;
     return image_is_preload(path);
 }
+
+bool is_standard_library(const char *name, const char *file)
+{
+    static const char *const names[] = {"std::",  "__gnu_cxx::", "operator new", "operator delete",
+                                        "core::", "alloc::",     "hashbrown::",  "__rust",
+                                        "__rdl_", "runtime."};
+    static const char *const places[] = {"/usr/include/", "/rustc/", "/usr/lib/gcc/",
+                                         "/usr/lib/llvm-"};
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
+        if (g_str_has_prefix(file, places[i]))
+            return true;
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (g_str_has_prefix(name + (*name == '<'), names[i]))
+            return true;
+    return strstr(file, "/include/c++/") != NULL;
+}

@@ -12,3 +12,5 @@ bool image_is_system(const char *path);
 const char *path_tail(const char *path);
 /* Whether it is benchwhy's own preload library. */
 bool image_is_preload(const char *path);
+/* Whether a function is a standard library's, whose templates are compiled into the user's file. */
+bool is_standard_library(const char *name, const char *file);

@@ -104,6 +104,16 @@ static void add_cause(const Report *report, const GPtrArray *contrasts, char **a
         text_append(answer, " Look at %s.", function_in_words(cause->function).text);
 }
 
+static int count_judged(const Report *report)
+{
+    g_autoptr(GPtrArray) figures = figures_of(report->record, 0);
+    int count = 0;
+    FOR_EACH (const Comparison, comparison, report->comparisons)
+        count += comparison->judged && !*comparison->base_metric &&
+                 series_find(figures, comparison->metric);
+    return count;
+}
+
 static bool describe_failure(Case *c, char **answer)
 {
     for (int id = 0; id < record_subject_count(c->record); id++) {
@@ -128,6 +138,10 @@ void answer_for_commands(Case *c)
     const Series *judged = count > 0 ? subject_judged(record_subject(c->record, 0)) : NULL;
     if (contrasts->len > 1 && seeks_causes) {
         summarise_contrasts(c, contrasts);
+    } else if (comparison && contrasts->len == 0 && !verdict_differs(comparison->tail) &&
+               count_judged(c->report) > 1 && count == 2) {
+        text_printf(answer, "None of %d figures clearly differs between %s and %s",
+                    count_judged(c->report), case_name(c, 0).text, case_name(c, 1).text);
     } else if (comparison) {
         g_autofree char *words = comparison_in_words(c, comparison);
         text_set(answer, words);

@@ -73,7 +73,8 @@ static void complete(const Report *report, Finding *finding)
         text_set(&finding->benchmark, benchmark_of(record, finding->subject, finding->metric));
     /* A figure is often named for the function that it times. */
     if (*finding->side && finding_is_found(finding) &&
-        !g_str_equal(finding->side, finding->function))
+        !(g_str_equal(finding->side, finding->function) &&
+          strstr(finding->headline, finding->side)))
         text_printf(&finding->headline, "in %s, %s", finding->side, finding->headline);
 }
 

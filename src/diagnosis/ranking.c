@@ -46,18 +46,34 @@ static bool is_news(const Report *report, const Finding *finding, GHashTable *sa
         said, g_strdup_printf("%s %d: %s", found, finding->subject, finding->headline));
 }
 
+/* Only the first of several audits' like asides is kept, so it must say which figure it is about.
+ */
+static void name_its_figure(const Report *report, Finding *finding, const GPtrArray *all)
+{
+    const Question *own = report_question_of(report, finding);
+    int others = 0;
+    FOR_EACH (const Finding, other, all) {
+        const Question *question = report_question_of(report, other);
+        others += own && question && own->kind == QUESTION_AUDIT &&
+                  question->kind == QUESTION_AUDIT && other->subject == finding->subject &&
+                  other->outcome == finding->outcome && g_str_equal(other->rule, finding->rule) &&
+                  !g_str_equal(other->headline, finding->headline);
+    }
+    if (others > 0 && *finding->benchmark && !finding_is_found(finding))
+        text_append(&finding->headline, " (in %s; likewise %d more)", finding->benchmark, others);
+}
+
 void rank_findings(Report *report)
 {
     g_ptr_array_sort_with_data(report->findings, by_importance, report);
     g_autoptr(GHashTable) said = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     GPtrArray *all = g_steal_pointer(&report->findings);
     report->findings = objects_new();
-    FOR_EACH (Finding, finding, all) {
-        if (is_news(report, finding, said))
-            g_ptr_array_add(report->findings, finding);
-        else
-            object_free(finding);
-    }
+    g_autoptr(GPtrArray) repeats = objects_new();
+    FOR_EACH (Finding, finding, all)
+        g_ptr_array_add(is_news(report, finding, said) ? report->findings : repeats, finding);
+    FOR_EACH (Finding, finding, report->findings)
+        name_its_figure(report, finding, repeats);
     g_ptr_array_set_free_func(all, NULL);
     g_ptr_array_unref(all);
 }

@@ -62,7 +62,7 @@ static void add_row(Case *c, Evidence *table, Question *question, bool has_sever
 static const char *noun_for(const Case *c, const Question *question, bool has_several_figures)
 {
     if (!has_several_figures)
-        return "commands";
+        return "other commands";
     return measure_series(c->record, question->other)->origin == ORIGIN_HARNESS ? "benchmarks"
                                                                                 : "figures";
 }

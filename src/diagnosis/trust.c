@@ -28,7 +28,7 @@ static char *doubt_from_findings(const Report *report)
         FOR_EACH (const Finding, finding, report->findings)
             if (finding->outcome == outcome && outcome != OUTCOME_RULED_OUT &&
                 bears_on_trust(report, finding))
-                return g_strdup(finding->headline);
+                return g_strdup_printf("for %s, %s", finding->rule, finding->headline);
     FOR_EACH (const Finding, finding, report->findings)
         if (finding_is_found(finding) && finding->rank == RANK_CONTEXT)
             return g_strdup(finding->headline);

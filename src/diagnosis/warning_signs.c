@@ -6,16 +6,19 @@
 
 #include <math.h>
 
-static const double SECONDS_A_CLOCK_READ = 25e-9;
+static const double SECONDS_A_CLOCK_READ = 25e-9, SHORTEST_SPAN = 10e-6;
 enum { PAGE = 4096 };
 
 static char *sign_in_span(const Span *span)
 {
     double seconds = median(&span->seconds), cores = sum(&span->cpu) / sum(&span->seconds);
-    double reads = fmax(0, median(&span->clock_reads)) + (double)span->ordinals.count / 2;
+    double reads = fmax(0, median(&span->clock_reads)) + (double)span->ordinals.count;
     if (span->is_processor_time && seconds > 0.002 && fabs(log(cores)) > log(1.3))
         return g_strdup_printf("its timers read processor time, which is %s the elapsed time",
                                spell_ratio(cores).text);
+    if (seconds < SHORTEST_SPAN)
+        return g_strdup_printf("only %s passes between the timers of %s",
+                               spell_seconds(seconds).text, span->metric);
     if (reads * SECONDS_A_CLOCK_READ > 0.1 * seconds)
         return g_strdup("a tenth or more of it may be the cost of reading the clock");
     if (quantile(&span->first_excess, 0.25) > 3)

@@ -81,52 +81,53 @@ static size_t count_up_to(const Numbers *values, double limit)
     return low;
 }
 
-/* A coarse figure fits many pairs. Near calls are likelier, and those that pair off from the start.
- */
-static size_t oddness_of(CallPair pair)
+/* A coarse figure fits many pairs, and near calls are likelier. One of about nothing also fits the
+ * gaps between stretches, so it prefers calls that pair off from the end. */
+static size_t oddness_of(const Readings *readings, Wanted wanted, CallPair pair)
 {
-    return pair.to - pair.from > NEAR_CALLS ? 2 * NEAR_CALLS + 2
-                                            : 2 * (pair.to - pair.from) + pair.from % 2;
+    bool is_gap =
+        wanted.seconds < 2 * wanted.tolerance && (readings->values.count - pair.to) % 2 == 0;
+    return 2 * MIN(pair.to - pair.from - 1, NEAR_CALLS) + is_gap;
 }
 
-/* Among equals, a prompt figure takes the last and any other the first. Where the clock is read all
- * the time any length fits somewhere, so only a figure's promptness can place it. */
-static bool find_pair(const Readings *readings, Wanted wanted, size_t first, CallPair *best)
+/* Among equals the last is taken, since start-up and warm-up come first. Where the clock is read
+ * all the time any length fits somewhere, so only a figure's promptness can place it. */
+static bool find_pair(const Readings *readings, Wanted wanted, size_t end, CallPair *best)
 {
     const double *values = readings->values.at;
-    size_t end = count_up_to(&readings->times, wanted.arrival), earliest = end;
-    for (size_t to = first + 1; to < end; to++) {
+    size_t latest = 0;
+    for (size_t to = MIN(end, count_up_to(&readings->times, wanted.arrival)); to-- > 1;) {
         size_t before =
             MIN(to, count_up_to(&readings->values, values[to] - wanted.seconds + wanted.tolerance));
         CallPair pair = {before - 1, to};
-        if (before <= first || !agrees(values[to] - values[pair.from], wanted))
+        if (before == 0 || !agrees(values[to] - values[pair.from], wanted))
             continue;
-        if (earliest == end || oddness_of(pair) < oddness_of(*best) + wanted.is_prompt)
+        if (latest == 0 || oddness_of(readings, wanted, pair) < oddness_of(readings, wanted, *best))
             *best = pair;
-        earliest = MIN(earliest, to);
-        bool is_elsewhere = values[to] - values[earliest] > 0.1 * wanted.seconds + wanted.tolerance;
-        if (!wanted.is_prompt && (oddness_of(*best) == 2 || (is_elsewhere && readings->step > 0)))
-            return best->to - best->from <= NEAR_CALLS;
+        latest = MAX(latest, to);
+        bool is_elsewhere = values[latest] - values[to] > 0.1 * wanted.seconds + wanted.tolerance;
+        if (oddness_of(readings, wanted, *best) == 0 || (is_elsewhere && readings->step > 0))
+            return wanted.is_prompt || best->to - best->from <= NEAR_CALLS;
     }
-    return earliest < end;
+    return latest > 0;
 }
 
+/* Works backwards from `end`, and failing that from the last call, as a total may span the rest. */
 static bool match_each(const Readings *readings, const GPtrArray *figures, const Series *time,
-                       size_t first, Intervals *intervals)
+                       size_t end, Intervals *intervals)
 {
-    for (size_t i = 0; i < time->values.count; i++) {
+    g_autofree CallPair *pairs = g_new0(CallPair, time->values.count);
+    for (size_t i = time->values.count; i-- > 0; end = pairs[i].from + 1) {
         Wanted wanted = wanted_of(figures, time, i), roughly = wanted;
-        roughly.tolerance += readings->step;
-        CallPair pair = {0};
-        if (!find_pair(readings,
-                       wanted.is_prompt && wanted.seconds > 20 * readings->step ? roughly : wanted,
-                       first, &pair) &&
-            !(first > 0 && time->values.count <= FEW_VALUES &&
-              find_pair(readings, wanted, 0, &pair)))
+        roughly.tolerance +=
+            wanted.is_prompt && wanted.seconds > 20 * readings->step ? readings->step : 0;
+        if (!find_pair(readings, roughly, end, &pairs[i]) &&
+            !(time->values.count <= FEW_VALUES &&
+              find_pair(readings, wanted, readings->values.count, &pairs[i])))
             return false;
-        add(intervals, pair.from, pair.to);
-        first = pair.to;
     }
+    for (size_t i = 0; i < time->values.count; i++)
+        add(intervals, pairs[i].from, pairs[i].to);
     intervals->multiple =
         time->operations.count > 0 ? sum(&time->operations) : (double)time->values.count;
     return true;
@@ -167,11 +168,10 @@ static size_t first_since_last_line(const Readings *readings, const GPtrArray *f
 }
 
 static bool match_time(const Readings *readings, const GPtrArray *figures, const Series *time,
-                       size_t first, Intervals *intervals)
+                       size_t before, Intervals *intervals)
 {
-    if (match_each(readings, figures, time, first, intervals))
+    if (match_each(readings, figures, time, before, intervals))
         return true;
-    indexes_clear(&intervals->calls);
     Wanted wanted = wanted_of(figures, time, 0);
     size_t end = count_up_to(&readings->times, wanted.arrival);
     if (time->values.count > 1 || time->operations.count > 0 || readings->step > 0)
@@ -258,12 +258,13 @@ GArray *intervals_behind(const Readings *readings, const GPtrArray *figures)
     g_array_set_clear_func(found, intervals_clear);
     g_array_set_size(found, figures->len);
     Intervals *all = (Intervals *)found->data;
-    size_t first = 0;
-    FOR_EACH (const Series, figure, figures) {
-        Intervals *own = &all[figure_index];
+    size_t end = readings->values.count;
+    for (guint i = figures->len; i-- > 0;) {
+        Intervals *own = &all[i];
         own->multiple = NAN;
-        own->is_matched = gives_length(figure) && match_time(readings, figures, figure, first, own);
-        first = own->is_matched ? (size_t)own->calls.at[1] : first;
+        own->is_matched = gives_length(figures->pdata[i]) &&
+                          match_time(readings, figures, figures->pdata[i], end, own);
+        end = own->is_matched ? (size_t)own->calls.at[own->calls.count - 2] + 1 : end;
     }
     FOR_EACH (const Series, figure, figures) {
         Intervals *own = &all[figure_index];

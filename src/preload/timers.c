@@ -114,14 +114,15 @@ static bool is_listed_mark(void)
     return false;
 }
 
-/* Each mark writes a file, so the more there have been, the further apart they must be. */
-static void pass_mark(TimerCall *call)
+/* Each mark writes a file, so the more there have been, the further apart they must be. A rare
+ * site, which is probably the program's own, is spared that for longer. */
+static void pass_mark(TimerCall *call, bool is_rare)
 {
     static atomic_int passed;
     static _Atomic double last_passed;
     call->since_mark = call->entered - last_passed;
     if (strcmp(marks, MARKS_THROUGHOUT) == 0
-            ? call->since_mark > 200e-6 * (double)(1L << passed / 50)
+            ? call->since_mark > 200e-6 * (double)(1L << passed / (is_rare ? 400 : 30))
             : is_listed_mark()) {
         benchwhy_mark();
         passed++;
@@ -163,7 +164,7 @@ static TimerCall *note(const Passage *passage)
                         .faults = (double)(usage.ru_minflt + usage.ru_majflt),
                         .peak_bytes = 1024 * (double)usage.ru_maxrss};
     if (marks)
-        pass_mark(call);
+        pass_mark(call, is_rare);
     errno = saved;
     return call;
 }

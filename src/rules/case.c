@@ -102,7 +102,7 @@ double case_most_explained(const Case *c)
 bool case_has_found(const Case *c, Rank rank)
 {
     FOR_EACH (const Finding, finding, c->report->findings)
-        if (finding_is_found(finding) && finding->rank <= rank && finding->subject == c->subject &&
+        if (finding_is_found(finding) && finding->rank == rank && finding->subject == c->subject &&
             g_str_equal(finding->metric, c->metric))
             return true;
     return false;

@@ -46,7 +46,7 @@ bool case_aims_at(const Case *c, Aim aim);
 bool case_has_contrast(const Case *c);
 /* The most of the question that any one cause found so far accounts for. */
 double case_most_explained(const Case *c);
-/* Whether something of that rank or an earlier one was found about the subject's current metric. */
+/* Whether something of that rank was found about the subject's current metric. */
 bool case_has_found(const Case *c, Rank rank);
 /* Whether this rule has already found something about the subject. */
 bool case_has_spoken(const Case *c);

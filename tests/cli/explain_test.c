@@ -12,7 +12,7 @@ TEST(the_function_at_fault_is_named_and_the_record_reads_back)
               BUILD_PAIR("-g") " && benchwhy explain --json --budget 100 -r15 --save kept ./old "
                                "./new | tee first");
     g_assert_cmpstr(shell_text(shell, "/findings/0/headline"), ==,
-                    "lookup calls digest 6.0 million times, up from 64");
+                    "in ./new, lookup calls digest 6.0 million times, up from 64");
     g_assert_cmpfloat(shell_number(shell, "/findings/0/where/line"), >, 10);
     shell_run(shell, 0, "benchwhy read --json kept | cmp - first");
 }

@@ -15,7 +15,7 @@ TEST(an_empty_region_is_told_from_work_that_moved)
 {
     g_autoptr(Shell) deleted = explained("untimed.c -DUNUSED", "");
     g_assert_cmpstr(shell_text(deleted, "/findings/0/rule"), ==, "dead-code");
-    g_assert_cmpstr(shell_outcome(deleted, "above-peak"), ==, "confirmed");
+    g_assert_cmpstr(shell_outcome(deleted, "above-peak"), ==, "likely");
     g_autoptr(Shell) hoisted = explained("untimed.c -DHOISTED", "");
     g_assert_cmpstr(shell_text(hoisted, "/findings/0/rule"), ==, "untimed-work");
     g_assert_cmpstr(shell_text(hoisted, "/findings/0/where/function"), ==, "settle");

@@ -55,7 +55,8 @@ TEST(one_command_gets_its_figure_and_whether_to_trust_it)
     const Question *audit = nth_question(report, QUESTION_AUDIT, 0);
     give_aside(report, audit, "untimed-work", OUTCOME_NOT_CHECKED, "no timers");
     assert_answer(report, answer_for_commands,
-                  "./a gives solve: 200 ms (*). Whether that can be trusted is not known: no "
+                  "./a gives solve: 200 ms (*). Whether that can be trusted is not known: for "
+                  "untimed-work, no "
                   "timers.");
     give_cause(report, audit, "dead-code", RANK_ROOT, proof_of(BASIS_COUNT, 1));
     assert_answer(report, answer_for_commands, "./a gives solve: *). But it shows dead-code.");
@@ -215,7 +216,7 @@ static void assert_of_files(int repeats, const double *before, const double *aft
 {
     g_autofree char *first = suite_of(repeats, before),
                     *second = after ? suite_of(repeats, after) : NULL;
-    g_autoptr(Record) record = record_of_files(first, second);
+    g_autoptr(Record) record = record_of_texts(first, second);
     assert_diagnosed(record, pattern);
 }
 
@@ -228,7 +229,7 @@ TEST(two_files_are_summed_up)
                     "None of 3 benchmarks clearly changed; 3 are the same to within 1.0%.");
     assert_of_files(1, before, (double[]){150, 100, 600, 0}, "One value for each benchmark *");
     assert_of_files(10, before, (double[]){150, 0},
-                    "BenchmarkA in new.txt takes 1.50x as long as in old.txt (*).");
+                    "BenchmarkA in new takes 1.50x as long as in old (*).");
 }
 
 TEST(one_file_without_findings_does_not_reassure)

@@ -83,7 +83,7 @@ TEST(timing_alone_or_a_file_is_never_sound)
     g_auto(FakeLab) fake = fake_lab(1, 0.1, 0);
     g_autoptr(Record) timed = fake_measure(&fake, JOB_TIME, 1);
     assert_doubt(timed, "only benchwhy explain");
-    g_autoptr(Record) file = record_of_files("10.1 ms\n10.2 ms\n10.0 ms\n10.1 ms\n", NULL);
+    g_autoptr(Record) file = record_of_texts("10.1 ms\n10.2 ms\n10.0 ms\n10.1 ms\n", NULL);
     assert_doubt(file, "only benchwhy explain");
 }
 

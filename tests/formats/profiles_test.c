@@ -30,7 +30,7 @@ static const CountedFunction *function_named(const Counts *counts, const char *n
 
 TEST(callgrind_gives_own_and_total_costs_with_clones_folded_in)
 {
-    g_autoptr(Record) record = record_of_files(CALLGRIND_HEAD CALLGRIND_REST, NULL);
+    g_autoptr(Record) record = record_of_texts(CALLGRIND_HEAD CALLGRIND_REST, NULL);
     const Counts *counts = record_find(record, &counts_schema, 0, "");
     const CountedFunction *caller = function_named(counts, "main"),
                           *sum = function_named(counts, "sum");
@@ -47,8 +47,8 @@ TEST(callgrind_gives_own_and_total_costs_with_clones_folded_in)
 
 TEST(counts_can_be_taken_from_each_other)
 {
-    g_autoptr(Record) record = record_of_files(CALLGRIND_HEAD CALLGRIND_REST, NULL);
-    g_autoptr(Record) head = record_of_files(CALLGRIND_HEAD, NULL);
+    g_autoptr(Record) record = record_of_texts(CALLGRIND_HEAD CALLGRIND_REST, NULL);
+    g_autoptr(Record) head = record_of_texts(CALLGRIND_HEAD, NULL);
     ASSERT_CONTAINS((const char *)head->warnings->pdata[0], "probably cut off");
     Counts *counts = record_find(record, &counts_schema, 0, "");
     counts_add_scaled(counts, record_find(head, &counts_schema, 0, ""), -1);
@@ -58,7 +58,7 @@ TEST(counts_can_be_taken_from_each_other)
 
 TEST(files_with_other_events_are_compared_only_in_those_that_both_have)
 {
-    g_autoptr(Record) record = record_of_files(CALLGRIND_HEAD CALLGRIND_REST,
+    g_autoptr(Record) record = record_of_texts(CALLGRIND_HEAD CALLGRIND_REST,
                                                "events: Ir\nfn=main\n1 1000\nsummary: 1000\n");
     g_autoptr(Report) report = diagnose(record, NULL);
     ASSERT_CONTAINS(((const Evidence *)report->evidence->pdata[0])->caption,
@@ -74,7 +74,7 @@ static double tallied(const Record *record, int build, const char *test, const c
 
 TEST(bench_pls_percentages_are_turned_into_costs)
 {
-    g_autoptr(Record) record = record_of_files("loop::sum\nadd up a list\n\n"
+    g_autoptr(Record) record = record_of_texts("loop::sum\nadd up a list\n\n"
                                                "         old    new  newer\n"
                                                "      ------ ------ ------\n"
                                                "   Ir 100.00  50.00 125.00\n"
@@ -92,14 +92,14 @@ TEST(bench_pls_percentages_are_turned_into_costs)
 
 TEST(bench_pls_raw_and_compact_tables_are_read)
 {
-    g_autoptr(Record) raw = record_of_files("The numbers represent raw counts per loop iteration.\n"
+    g_autoptr(Record) raw = record_of_texts("The numbers represent raw counts per loop iteration.\n"
                                             "\nloop::sum\nadd up a list\n\n"
                                             "        old   new\n"
                                             "      ----- -----\n"
                                             "   Ir 100.0 150.0\n",
                                             NULL);
     g_assert_cmpfloat(tallied(raw, 1, "loop::sum", "Ir"), ==, 150);
-    g_autoptr(Record) compact = record_of_files("old at 100.0%\n\nResults for new\n\n"
+    g_autoptr(Record) compact = record_of_texts("old at 100.0%\n\nResults for new\n\n"
                                                 "    Ir     Dr\n"
                                                 "------ ------\n"
                                                 " 80.00 200.00  loop::sum\n",
@@ -115,7 +115,7 @@ TEST(bench_pls_json_has_the_empty_loop_taken_off)
         g_strdup("{'loop_counts': [10, 20], 'order': ['sum'], 'perls': [['./perl', 'old']], "
                  "'results': {'sum': {'old': [[{'Ir': 1000}, {'Ir': 1100}], "
                  "[{'Ir': 2000}, {'Ir': 2500}]]}}}");
-    g_autoptr(Record) record = record_of_files(g_strdelimit(text, "'", '"'), NULL);
+    g_autoptr(Record) record = record_of_texts(g_strdelimit(text, "'", '"'), NULL);
     g_assert_cmpfloat(tallied(record, 0, "sum", "Ir"), ==, 40);
 }
 
@@ -144,7 +144,7 @@ static const Event *event_at(const Timeline *timeline, guint place)
 
 TEST(a_hotspot_log_gives_compilations_traps_refusals_and_pauses)
 {
-    g_autoptr(Record) record = record_of_files(HOTSPOT, NULL);
+    g_autoptr(Record) record = record_of_texts(HOTSPOT, NULL);
     const Timeline *timeline = record_find(record, &timeline_schema, NO_SUBJECT, "");
     g_assert_cmpuint(timeline->events->len, ==, 5);
     g_assert_cmpstr(event_at(timeline, 1)->reason, ==, "class_check");

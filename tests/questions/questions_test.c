@@ -217,7 +217,7 @@ TEST(benchmarks_of_two_files_are_matched_by_name)
                         go_results((const char *[]){"Parse", "Sort", NULL}, (double[]){100, 500}),
                     *after = go_results((const char *[]){"Sort", "Fresh", "Parse", NULL},
                                         (double[]){500, 900, 200});
-    g_autoptr(Record) record = record_of_files(before, after);
+    g_autoptr(Record) record = record_of_texts(before, after);
     assert_raised(record, QUESTION_CONTRAST, "0:ns/op>4:ns/op");
 }
 
@@ -226,7 +226,7 @@ TEST(within_a_suite_only_kin_are_contrasted)
     g_autofree char *text =
         go_results((const char *[]){"Parse", "SumSerial", "SumParallel", "Write", NULL},
                    (double[]){100, 500, 900, 50});
-    g_autoptr(Record) record = record_of_files(text, NULL);
+    g_autoptr(Record) record = record_of_texts(text, NULL);
     assert_raised(record, QUESTION_CONTRAST, "1:ns/op>2:ns/op");
 }
 

@@ -268,7 +268,7 @@ TEST(json_has_the_trust_the_questions_and_each_findings_proof_and_place)
 TEST(json_names_the_benchmark_of_a_finding)
 {
     g_autoptr(Record) record =
-        record_of_files("BenchmarkLong 9 500 ns/op\nBenchmarkEmpty 1000000000 0.25 ns/op\n", NULL);
+        record_of_texts("BenchmarkLong 9 500 ns/op\nBenchmarkEmpty 1000000000 0.25 ns/op\n", NULL);
     g_autoptr(Report) report = diagnose(record, NULL);
     g_autofree char *text = render_json(report);
     g_autoptr(json_object) json = json_tokener_parse(text);

@@ -159,6 +159,10 @@ TEST(without_timers_a_figure_gets_the_samples_before_its_line)
 
     const Profile *profile = record_find(record, &profile_schema, 1, "");
     series_find(profile->figures, "parse")->arrivals.at[0] = 0.15;
+    assert_rule_blames(record, "slower-function", OUTCOME_LIKELY, "write");
+
+    /* Whole runs stand in only while the other figure holds still. */
+    set_every_run(record, 1, "parse", 80);
     assert_rule_says(record, "slower-function", OUTCOME_NOT_CHECKED, "prints the figures together");
 }
 

@@ -1,7 +1,6 @@
 #include "support/fake_figures.h"
 
 #include "base/random.h"
-#include "formats/read.h"
 
 static void print_figures(FakeLab *fake, int subject, Run *run)
 {
@@ -33,23 +32,4 @@ Record *record_of_figures(int commands, const FakeFigure *figures)
 {
     g_auto(FakeLab) fake = fake_lab_printing(1, figures);
     return fake_measure(&fake, JOB_EXPLAIN, commands);
-}
-
-static Record *read_text(const char *name, const char *text)
-{
-    g_autoptr(GError) error = NULL;
-    Record *record = formats_read(name, text, strlen(text), DECIMAL_UNKNOWN, &error);
-    g_assert_no_error(error);
-    g_assert(record);
-    return record;
-}
-
-Record *record_of_files(const char *first, const char *second)
-{
-    Record *record = read_text("old.txt", first);
-    if (second) {
-        g_autoptr(Record) more = read_text("new.txt", second);
-        formats_append(record, more, 1);
-    }
-    return record;
 }

@@ -1,7 +1,7 @@
 /* Fake commands that print figures, and files of results that were never written. */
 #pragma once
 
-#include "support/fake_lab.h"
+#include "support/observations.h"
 
 /* A line such as "sort: 12.345 ms". A list of them ends with {0}. */
 typedef struct {
@@ -15,6 +15,3 @@ typedef struct {
 FakeLab fake_lab_printing(guint32 seed, const FakeFigure *figures);
 /* As `benchwhy explain` times that many commands. */
 Record *record_of_figures(int commands, const FakeFigure *figures) NEVER_NULL;
-
-/* As `benchwhy read` takes one file, or two if `second` is not NULL. */
-Record *record_of_files(const char *first, const char *second) NEVER_NULL;

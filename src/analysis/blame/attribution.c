@@ -86,9 +86,21 @@ static bool does_fixed_work(const Record *record, const Contrast *contrast)
                                                     "wall")) >= 0.1 * contrast->gap.estimate;
 }
 
-/* With no timers to go by, each figure is taken to be as busy as its whole run. */
-static void time_without_spans(Attribution *attribution, const Record *record, const Series *series)
+/* Waiting or threads in a run may belong to any of its figures, so only samples can place them. */
+static double cores_without_span(const Asker *asker, Measure measure, double in_whole_run)
 {
+    g_auto(Excerpt) excerpt = {0};
+    if (fabs(in_whole_run - 1) < 0.1 || is_only_figure(asker->record, measure))
+        return in_whole_run;
+    double cores = excerpt_of(asker, measure, &excerpt)
+                       ? NAN
+                       : cores_before_its_line(&excerpt, measure.metric);
+    return fabs(cores - 1) < 0.25 ? 1 : cores;
+}
+
+static void time_without_spans(Attribution *attribution, const Asker *asker, const Series *series)
+{
+    const Record *record = asker->record;
     const Contrast *contrast = &attribution->contrast;
     time_whole_runs(attribution, record);
     attribution->work_is_fixed = does_fixed_work(record, contrast);
@@ -96,9 +108,12 @@ static void time_without_spans(Attribution *attribution, const Record *record, c
         return;
     double operations = series->operations.count > 0 ? series->operations.at[0] : 1;
     attribution->work_is_fixed &= is_plain_time(series) || series->operations.count > 0;
-    time_figures(attribution, series, attribution->work_is_fixed ? operations : 1,
-                 (double[]){attribution->cpu[FAST] / attribution->elapsed[FAST],
-                            attribution->cpu[SLOW] / attribution->elapsed[SLOW]});
+    time_figures(
+        attribution, series, attribution->work_is_fixed ? operations : 1,
+        (double[]){cores_without_span(asker, contrast->sides[FAST],
+                                      attribution->cpu[FAST] / attribution->elapsed[FAST]),
+                   cores_without_span(asker, contrast->sides[SLOW],
+                                      attribution->cpu[SLOW] / attribution->elapsed[SLOW])});
 }
 
 static void find_times(Attribution *attribution, const Asker *asker)
@@ -108,12 +123,12 @@ static void find_times(Attribution *attribution, const Asker *asker)
     const Series *series = measure_series(record, contrast->sides[FAST]);
     const Span *spans[SIDES] = {span_of(asker, contrast->sides[FAST]),
                                 span_of(asker, contrast->sides[SLOW])};
-    if (contrast->sides[FAST].scope == SCOPE_RUN)
+    if (contrast->sides[FAST].scope == SCOPE_RUN || attribution->takes_whole_runs)
         time_whole_runs(attribution, record);
     else if (spans[FAST] && spans[SLOW])
         time_spans(attribution, series, spans);
     else
-        time_without_spans(attribution, record, series);
+        time_without_spans(attribution, asker, series);
     const double *elapsed = attribution->elapsed, *cpu = attribution->cpu;
     attribution->cpu_factor = cpu[SLOW] / cpu[FAST];
     /* On a crowded machine, time in the queue grows with the processor time. */
@@ -154,12 +169,15 @@ static void find_samples(Attribution *attribution, const Asker *asker)
 {
     for (Side side = FAST; side < SIDES; side++) {
         Measure measure = attribution->contrast.sides[side];
+        measure.scope = attribution->takes_whole_runs ? SCOPE_RUN : measure.scope;
         const char *no_time = excerpt_of(asker, measure, &attribution->excerpts[side]),
                    *no_code = ask_for_code(asker, measure.subject, &attribution->code[side]);
         attribution->why_no_time = no_time ? no_time : attribution->why_no_time;
         attribution->why_no_code = no_code ? no_code : attribution->why_no_code;
     }
     pair_off_functions(attribution);
+    if (!attribution->why_no_time && isnan(attribution->cpu_factor))
+        attribution->why_no_time = "its processor time cannot be told from the other figures'";
     if (!attribution->why_no_time)
         graph_time(attribution, asker->record);
 }
@@ -256,10 +274,20 @@ const char *attribution_count(Attribution *attribution, const Asker *asker, cons
     return take_counts(attribution, asker->record, key);
 }
 
+static bool lacks_own_samples(const Asker *asker, Measure measure)
+{
+    g_auto(Excerpt) excerpt = {0};
+    return excerpt_of(asker, measure, &excerpt) != NULL;
+}
+
 Attribution *attribution_new(const Asker *asker, const Contrast *contrast)
 {
     Attribution *attribution = g_new0(Attribution, 1);
     attribution->contrast = *contrast;
+    attribution->takes_whole_runs = contrast->sides[SLOW].scope == SCOPE_FIGURE &&
+                                    (lacks_own_samples(asker, contrast->sides[FAST]) ||
+                                     lacks_own_samples(asker, contrast->sides[SLOW])) &&
+                                    is_only_change(asker->record, contrast);
     find_times(attribution, asker);
     find_samples(attribution, asker);
     find_work(attribution, asker->record);
@@ -316,6 +344,11 @@ void attribution_free(Attribution *attribution)
         excerpt_clear(&attribution->excerpts[side]);
     g_hash_table_unref(attribution->aliases);
     g_free(attribution);
+}
+
+bool totals_can_stand(const Attribution *attribution)
+{
+    return attribution->counts_are_own || attribution->takes_whole_runs || !attribution->work;
 }
 
 bool work_is_the_same(const Attribution *attribution)

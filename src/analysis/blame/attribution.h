@@ -14,6 +14,7 @@ typedef struct {
     /* False where the sides do different numbers of operations, as when a run lasts a set time.
      * Every cost is then that of one operation. */
     bool work_is_fixed;
+    bool takes_whole_runs;             /* since the figures' own samples cannot be found */
     double elapsed[SIDES], cpu[SIDES]; /* seconds; `cpu` is NaN where it is not known */
     double cpu_factor;                 /* how many times the processor time grew */
     double running_share;              /* of the gap, that is more processor time */
@@ -45,6 +46,8 @@ const char *attribution_count(Attribution *attribution, const Asker *asker, cons
 /* A new graph of one of model/rows.h's rows; NULL unless both sides have it. */
 CostGraph *attribution_graph_of(const Attribution *attribution, int row);
 
+/* False if the counts are of whole runs in which other figures may have changed too. */
+bool totals_can_stand(const Attribution *attribution);
 /* Whether the instructions are known to account for hardly any of the gap. */
 bool work_is_the_same(const Attribution *attribution);
 /* Whether it is the processor's time that grew, as opposed to waiting. */

@@ -97,28 +97,11 @@ const char *node_holder(const Node *node)
     return *node->host ? node->host : node->name;
 }
 
-/* Templates and generics are compiled into the user's own file. */
-static bool is_standard_library(const Node *node)
-{
-    static const char *const names[] = {"std::",  "__gnu_cxx::", "operator new", "operator delete",
-                                        "core::", "alloc::",     "hashbrown::",  "__rust",
-                                        "__rdl_", "runtime."};
-    static const char *const places[] = {"/usr/include/", "/rustc/", "/usr/lib/gcc/",
-                                         "/usr/lib/llvm-"};
-    for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
-        if (g_str_has_prefix(node->file, places[i]))
-            return true;
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        if (g_str_has_prefix(node->name + (*node->name == '<'), names[i]))
-            return true;
-    return strstr(node->file, "/include/c++/") != NULL;
-}
-
 bool node_is_own(const Node *node)
 {
     static const char *const scaffolding[] = {"",          "_start", "(below main)",
                                               "[unknown]", "???",    NULL};
     return node->kind != CODE_KERNEL && node->kind != CODE_GENERATED &&
            !image_is_system(node->image) && text_position(scaffolding, node->name) < 0 &&
-           !is_standard_library(node);
+           !is_standard_library(node->name, node->file);
 }

@@ -13,15 +13,15 @@ typedef struct {
     double overhead; /* the mean seconds that a run costs beyond its own time, hooks included */
 
     int left_running; /* runs after which something went on */
-    double lingered;  /* the longest that it did, in seconds */
     bool leftovers_killed;
+    double lingered; /* the longest that it did, in seconds */
 
     /* With times and rates taken out. The digest is "" if the output was not captured. */
     char *output_digest;
     char *output_start; /* held only until runs_reduce_outputs */
     int differing_line; /* the first in which it differs from the first subject's, or 0 */
-    char *own_line, *base_line;
     bool output_varies;
+    char *own_line, *base_line;
     double output_size; /* in bytes */
 } Runs;
 

@@ -109,13 +109,16 @@ static double total_length(const GArray *calls)
     return seconds;
 }
 
-/* The first match stands. Among guesses, the longest does. */
-static void offer(FigureTimers *timers, const Intervals *intervals, const GArray *strand)
+/* A lone match may be chance, so readings that match more figures win, and otherwise the first.
+ * Among guesses, the longest does. */
+static void offer(FigureTimers *timers, const Intervals *intervals, int fellows,
+                  const GArray *strand)
 {
     g_autoptr(GArray) calls = g_array_new(false, false, sizeof(TimerCall));
     for (size_t i = 0; i < intervals->calls.count; i++)
         g_array_append_val(calls, g_array_index(strand, TimerCall, intervals->calls.at[i]));
-    if (timers->is_matched || calls->len == 0)
+    if (calls->len == 0 ||
+        (timers->is_matched && (!intervals->is_matched || fellows <= timers->fellows)))
         return;
 
     if (timers->calls && !intervals->is_matched &&
@@ -125,6 +128,7 @@ static void offer(FigureTimers *timers, const Intervals *intervals, const GArray
     timers->calls = g_steal_pointer(&calls);
     timers->is_matched = intervals->is_matched;
     timers->multiple = intervals->multiple;
+    timers->fellows = fellows;
 }
 
 /* With `only_proven`, a figure that could fit by chance is left alone. */
@@ -141,10 +145,14 @@ static void try_strand(const GArray *strand, const Run *run, const GPtrArray *fi
                 fmax(readings.step, (double)(calls[i].last_value - calls[i].value) * 1e-9);
     }
     g_autoptr(GArray) intervals = intervals_behind(&readings, figures);
+    /* Thinned-out readings fit anything, and so earn no credit for it. */
+    int fellows = 0;
+    for (guint i = 0; i < intervals->len && readings.step == 0; i++)
+        fellows += g_array_index(intervals, Intervals, i).is_matched;
     FOR_EACH (FigureTimers, timers, found) {
         const Intervals *own = &g_array_index(intervals, Intervals, timers_index);
         if (!only_proven || (own->is_matched && timers->figure->values.count >= 3))
-            offer(timers, own, strand);
+            offer(timers, own, fellows, strand);
     }
     numbers_clear(&readings.values);
     numbers_clear(&readings.times);

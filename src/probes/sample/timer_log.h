@@ -16,6 +16,7 @@ typedef struct {
     Series *figure;
     GArray *calls; /* TimerCall, opening and closing each interval */
     bool is_matched;
+    int fellows;     /* how many figures the same readings matched */
     double multiple; /* as in Intervals */
     bool has_rivals; /* other threads or clocks could have been guessed as well */
 } FigureTimers;

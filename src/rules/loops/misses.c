@@ -126,6 +126,8 @@ Finding *check_misses(Case *c, const Contrast *contrast, unsigned kinds, const c
     }
     c->asker.chance = 0.4;
     const char *why_not = attribution_count(attribution, &c->asker, "");
+    if (!why_not && !totals_can_stand(attribution))
+        why_not = "the counts are of whole runs, in which other figures have their own misses";
     if (!why_not && isnan(simulated_share(attribution, kinds, row)))
         why_not = attribution_count(attribution, &c->asker, COUNTS_SIMULATED);
     if (why_not && counted >= 0.3) {

@@ -65,6 +65,9 @@ static void check(Case *c, const Contrast *contrast)
                                     "%s the instructions take %s the processor time",
                                     spell_ratio(pow(attribution->work_factor, power)).text,
                                     spell_ratio(pow(attribution->cpu_factor, power)).text);
+    if (!totals_can_stand(attribution))
+        text_set(&finding->headline,
+                 "the count of instructions does not account for the processor time");
     show_other_side(c, finding, attribution);
     if (blame.culprit && blame.landing) {
         text_append(&finding->headline, "; the gap is in %s",

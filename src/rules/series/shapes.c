@@ -18,9 +18,12 @@ static void exclude_in(Case *c, const Series *series, Shape shape)
         double least = INFINITY;
         FOR_EACH (const Course, course, courses)
             least = fmin(least, course->phases.least_step);
-        if (least < G_LN2)
+        if (is_tight_bound(bound_in_audit(least)))
             case_exclude(c, bound_in_audit(least), "none of %s or more",
                          spell_share(expm1(least)).text);
+        else if (least < G_LN2)
+            case_leave_open(c, "one of up to %s could hide in the noise",
+                            spell_share(expm1(least)).text);
         else
             case_leave_open(c, "the values vary so much that even a doubling could hide in them");
     } else if (turn_is_real(&turn)) {

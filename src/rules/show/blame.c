@@ -161,12 +161,17 @@ static bool show_trail(const Case *c, Finding *finding, const Attribution *attri
         return false;
     Evidence *table = table_new(c, finding->evidence, attribution, blame->graph->unit,
                                 "with callees; each leads to the next");
+    bool was_shown = true;
     for (guint i = first; i < count; i++) {
         const Node *node = blame->trail->pdata[i];
-        if (i < first + STEPS - 1 || i == count - 1)
+        /* How a library gets from its entry to the landing is no news. */
+        bool is_inner = i > first && !node_is_own(node) && !node_is_own(blame->trail->pdata[i - 1]);
+        bool is_shown = i == count - 1 || (i < first + STEPS - 1 && !is_inner);
+        if (is_shown)
             add_row(table, attribution, blame->graph, node, node->total);
-        else if (i == first + STEPS - 1)
+        else if (was_shown)
             evidence_row(table, "...", "", "", "", "", NULL);
+        was_shown = is_shown;
     }
     return true;
 }

@@ -9,7 +9,9 @@ static void check(Case *c, Measure measure)
     Finding *finding = span ? check_fate(c, span, WORK_DELETED, &occupancy) : NULL;
     if (!finding)
         return;
-    text_set(&finding->headline, "nothing runs between the timers: the compiler removed the work");
+    if (!*finding->headline)
+        text_set(&finding->headline,
+                 "nothing runs between the timers: the compiler removed the work");
     if (!*span->source && occupancy.outsider && occupancy.outsider_seconds > 0.002)
         evidence_add(finding->evidence, EVIDENCE_NOTE,
                      "if the work is %s, which runs outside them, it was moved and not removed; a "

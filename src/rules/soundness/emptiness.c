@@ -23,7 +23,7 @@ static bool has_moved(const Case *c, const Span *span, const Emptiness *emptines
 
 Emptiness emptiness_of(Case *c, const Span *span)
 {
-    Emptiness emptiness = {WORK_INSIDE, BASIS_OBSERVATION, occupancy_of(c, span), NULL, NULL};
+    Emptiness emptiness = {WORK_INSIDE, BASIS_OBSERVATION, .occupancy = occupancy_of(c, span)};
     const Occupancy *occupancy = &emptiness.occupancy;
     if (!span_is_brief(span)) {
         /* A warm-up through the same lines is not the work, so this needs the two calls to be the
@@ -38,9 +38,12 @@ Emptiness emptiness_of(Case *c, const Span *span)
     const Operations *counted = emptiness.operations =
         case_ask(c, &operations_schema, c->subject, span->metric);
     double intervals = (double)span->ordinals.count / 2;
-    if (counted &&
-        (counted->own > OWN_OVERHEAD * intervals || counted->system > SYSTEM_OVERHEAD * intervals))
+    if (counted && (counted->own > OWN_OVERHEAD * intervals ||
+                    counted->system > SYSTEM_OVERHEAD * intervals)) {
+        emptiness.has_remains = intervals == 1;
+        emptiness.fate = emptiness.has_remains ? WORK_DELETED : WORK_INSIDE;
         return emptiness;
+    }
     emptiness.fate = has_moved(c, span, &emptiness) ? WORK_MOVED : WORK_DELETED;
     emptiness.basis = counted && span->is_matched ? BASIS_COUNT : BASIS_OBSERVATION;
     if (!counted && emptiness.fate == WORK_DELETED && !(claimed_flops(c, span) > 1e5) &&
@@ -78,7 +81,11 @@ Finding *check_fate(Case *c, const Span *span, Fate fate, Occupancy *occupancy)
         case_skip(c, emptiness.why_unknown);
     if (emptiness.fate != fate)
         return NULL;
-    Finding *finding = case_support(c, proof_of(emptiness.basis, 1), "%s", "");
+    Finding *finding = case_support(c, proof_of(emptiness.basis, 1), "%s",
+                                    emptiness.has_remains
+                                        ? "next to nothing runs between the timers: the compiler "
+                                          "left an empty loop, or the work is too little to time"
+                                        : "");
     show_figure_name(c, finding);
     show_timers(finding, span);
     finding_set_figure(finding, "share", 1);

@@ -11,6 +11,7 @@ typedef struct {
     Occupancy occupancy;
     const Operations *operations; /* or NULL */
     const char *why_unknown;
+    bool has_remains; /* a little runs, such as a loop with nothing left in it */
 } Emptiness;
 
 Emptiness emptiness_of(Case *c, const Span *span);

@@ -92,10 +92,15 @@ static bool is_written_inside(const Span *span, const Profile *profile, int fram
     return false;
 }
 
+static bool is_own(const Function *function)
+{
+    return !function_is_system(function) && !is_standard_library(function->name, function->file) &&
+           !g_str_equal(function->name, "_start");
+}
+
 static int own_frame(const Profile *profile, int frame)
 {
-    while (frame != NO_CALLER && (function_is_system(profile_function_of(profile, frame)) ||
-                                  g_str_equal(profile_function_of(profile, frame)->name, "_start")))
+    while (frame != NO_CALLER && !is_own(profile_function_of(profile, frame)))
         frame = profile->frame_callers.at[frame];
     return frame;
 }

@@ -63,6 +63,22 @@ static void show_runs(Case *c, Finding *finding, const int *subjects, size_t cou
                      spell_count(round(record_typical(c->record, id, "voluntary-switches"))).text,
                      spell_quantity(disk, "B").text, NULL);
     }
+}
+
+static void show_figures(Case *c, Finding *finding, const Attribution *attribution)
+{
+    Evidence *table = evidence_add(finding->evidence, EVIDENCE_TABLE, "%s", "");
+    evidence_row(table, "for the figure", "elapsed", "running", NULL);
+    for (int turn = 0; turn < SIDES; turn++) {
+        Side side = turn ? attribution->contrast.other : !attribution->contrast.other;
+        evidence_row(table, case_side(c, &attribution->contrast, side).text,
+                     spell_seconds(attribution->elapsed[side]).text,
+                     spell_seconds(attribution->cpu[side]).text, NULL);
+    }
+}
+
+static void advise(Finding *finding)
+{
     text_set(&finding->meaning,
              "this measures sleeps, I/O or locks; faster code would not change it");
     text_set(&finding->advice, "strace -f -w -c on the command shows which calls it waits in");
@@ -117,8 +133,12 @@ static void report_contrast(Case *c, Attribution *attribution, Interval idle, do
     c->asker.chance = 0.1;
     attribution_count(attribution, &c->asker, "");
     show_blocking_call(c, finding, attribution);
-    show_runs(c, finding, (int[]){c->question->base.subject, c->question->other.subject},
-              contrast->fast == contrast->slow ? 1 : SIDES);
+    if (is_only_figure(c->record, contrast->sides[SLOW]))
+        show_runs(c, finding, (int[]){c->question->base.subject, c->question->other.subject},
+                  SIDES);
+    else
+        show_figures(c, finding, attribution);
+    advise(finding);
 }
 
 static void check_contrast(Case *c, const Contrast *contrast)
@@ -171,6 +191,7 @@ static void check_audit(Case *c, Measure measure)
             spell_share(idle_share).text);
         finding_set_figure(finding, "share", idle_share);
         show_runs(c, finding, &measure.subject, 1);
+        advise(finding);
     } else if (cpu >= 0.5 * wall) {
         case_exclude(c, 1 - cpu / wall, "on the processor %s of the time",
                      spell_share(fmin(1, cpu / wall)).text);

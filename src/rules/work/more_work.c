@@ -16,12 +16,17 @@ static char *instructions_in_words(const Case *c, const Attribution *attribution
     /* Flat counts leave out what it calls, and another figure may run other functions altogether.
      */
     bool is_its_own =
-        counted && growth_share(attribution->work, counted->total) >= 0.3 &&
+        counted &&
+        (totals_can_stand(attribution) ? growth_share(attribution->work, counted->total) >= 0.3
+                                       : growth(counted->total) > 0) &&
         (attribution->contrast.fast != attribution->contrast.slow || counted->total[FAST] > 0);
     g_autofree char *count = counts_in_words(
         c, attribution, (is_its_own ? counted : attribution->work->root)->total, "instructions");
     const Node *callee = blame_new_callee(blame);
     bool is_slower = attribution->contrast.other == SLOW;
+    if (!is_its_own && !totals_can_stand(attribution))
+        return g_strdup_printf("%s %s", culprit.text,
+                               is_slower ? "brings more work" : "saves work");
     if (!is_its_own && callee && attribution->contrast.fast != attribution->contrast.slow)
         return g_strdup_printf("%s %s time in %s, and the whole takes %s", culprit.text,
                                is_slower ? "now spends" : "no longer spends",
@@ -85,12 +90,13 @@ static void report(Case *c, const Attribution *attribution, const Blame *blame, 
     if (attribution->work && (!blame->culprit || (attribution->counts[SLOW]->is_flat &&
                                                   blame->graph != attribution->work)))
         show_largest_changes(c, finding->evidence, attribution, attribution->work);
-    evidence_add(finding->evidence, EVIDENCE_NOTE,
-                 "in all, %s the instructions and %s the processor time%s", work.text,
-                 spell_ratio(pow(attribution->cpu_factor, power)).text,
-                 is_exact ? ""
-                          : (attribution->work ? "; the instructions are those of whole runs"
-                                               : ", by the processor's own estimate"));
+    if (totals_can_stand(attribution))
+        evidence_add(finding->evidence, EVIDENCE_NOTE,
+                     "in all, %s the instructions and %s the processor time%s", work.text,
+                     spell_ratio(pow(attribution->cpu_factor, power)).text,
+                     is_exact ? ""
+                              : (attribution->work ? "; the instructions are those of whole runs"
+                                                   : ", by the processor's own estimate"));
     advise(finding, attribution, blame);
     if (case_has_found(c, RANK_ROOT))
         text_set(&finding->advice,
@@ -123,6 +129,10 @@ static void check(Case *c, const Contrast *contrast)
 {
     g_autoptr(Attribution) attribution = attribution_new(&c->asker, contrast);
     double power = contrast->other == SLOW ? 1 : -1;
+    if (isnan(attribution->cpu_factor) && attribution->why_no_time) {
+        case_skip(c, attribution->why_no_time);
+        return;
+    }
     if (!is_processor_bound(attribution)) {
         case_exclude(c, attribution->running_share, "processor time %s, too little for the gap",
                      spell_change(pow(attribution->cpu_factor, power)).text);
@@ -140,6 +150,9 @@ static void check(Case *c, const Contrast *contrast)
             c, why_not
                    ? why_not
                    : "the counts are of whole runs, and do not match the samples of this figure");
+    else if (explained < LEAST_SHARE && !totals_can_stand(attribution))
+        case_exclude(c, explained, "more instructions in its functions are %s of the gap",
+                     spell_share(fmax(0, explained)).text);
     else if (explained < LEAST_SHARE)
         case_exclude(c, explained, "instructions %s, which is %s of the gap",
                      spell_change(pow(attribution->work_factor, power)).text,
