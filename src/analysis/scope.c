@@ -130,7 +130,7 @@ const char *excerpt_of(const Asker *asker, Measure measure, Excerpt *excerpt)
         return NULL;
     excerpt->samples = samples_before_its_line(whole, measure.metric);
     excerpt->is_apart = excerpt->samples.count >= FEWEST_SAMPLES &&
-                        excerpt->samples.count < 0.98 * (double)whole->sample_frames.count;
+                        (double)excerpt->samples.count < 0.98 * (double)whole->sample_frames.count;
     /* A figure that is most of the run cannot be much misled by the rest. */
     const Series *series = measure_series(record, measure);
     Unit unit = unit_parse(series->unit);

@@ -139,8 +139,11 @@ bool enter_run(Record *record, const Plan *plan, int id, int round, const Run *r
     }
     bool is_first = subject->series->len == 0;
     add_metrics(subject, round, run);
+    guint known = subject->series->len;
     if (is_first || prints_figures(subject))
         add_figures(subject, plan, round, run);
+    if (subject->series->len > known)
+        record_unify_units(record);
     if (plan->compares_output && run->out.text &&
         runs->attempts - runs->failures <= OUTPUTS_COMPARED)
         note_output(runs, &run->out);

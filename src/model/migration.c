@@ -22,6 +22,7 @@ static void from_version_1(Record *record)
         if (g_str_equal(gap->kind, trial_schema.name) || g_str_equal(gap->kind, sweep_schema.name))
             drop_threshold(&gap->key);
     runs_reduce_outputs(record);
+    record_unify_units(record);
 }
 
 void record_migrate(Record *record, int version)

@@ -1,5 +1,6 @@
 #include "model/record.h"
 
+#include "base/units.h"
 #include "model/facts.h"
 #include <math.h>
 
@@ -104,6 +105,34 @@ int file_of(const Record *record, int subject)
 {
     const char *number = facts_get(record_subject(record, subject)->facts, FACT_FILE);
     return number ? (int)strtol(number, NULL, 10) : 0;
+}
+
+static void convert(Series *series, const char *unit)
+{
+    Unit from = unit_parse(series->unit), to = unit_parse(unit);
+    if (from.dimension != to.dimension || from.dimension == DIMENSION_OTHER ||
+        !g_str_equal(from.thing, to.thing) || from.scale == to.scale)
+        return;
+    Numbers *const lists[] = {&series->values, &series->warmup};
+    for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
+        for (size_t i = 0; i < lists[list]->count; i++)
+            lists[list]->at[i] *= from.scale / to.scale;
+    series->resolution *= from.scale / to.scale;
+    text_set(&series->unit, unit);
+}
+
+void record_unify_units(Record *record)
+{
+    g_autoptr(GHashTable) firsts = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH (Subject, subject, record->subjects) {
+        FOR_EACH (Series, series, subject->series) {
+            const Series *first = g_hash_table_lookup(firsts, series->metric);
+            if (first && series_is_printed(series))
+                convert(series, first->unit);
+            else if (series_is_printed(series))
+                g_hash_table_insert(firsts, series->metric, series);
+        }
+    }
 }
 
 void record_warn(Record *record, const char *format, ...)

@@ -76,6 +76,8 @@ double record_typical(const Record *record, int subject, const char *metric);
 const char *benchmark_of(const Record *record, int subject, const char *metric);
 /* Which of the files that were read held the subject, from 0. */
 int file_of(const Record *record, int subject);
+/* Gives a figure one unit in all subjects: Go and Rust choose the unit by the value. */
+void record_unify_units(Record *record);
 /* The same warning is kept once. */
 void record_warn(Record *record, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -16,6 +16,8 @@
 #include <unistd.h>
 
 #define EXPORTED __attribute__((visibility("default")))
+/* Two frames of ours in a row tell the profiler that a sample is our own work. */
+#define OWN_FRAME __attribute__((noinline))
 #define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 #define NEXT(name)                                                                                 \
     ({                                                                                             \
@@ -38,6 +40,7 @@ typedef struct {
     Site *site; /* NULL if it is passed over */
     TimerCall *call;
     void *caller;
+    double entered; /* 0 until the hook does something slow */
     int clock;
 } Passage;
 
@@ -60,7 +63,7 @@ static double now(void)
 }
 
 /* A runtime reads the clock for its own purposes, and not the same number of times in each run. */
-static bool is_runtime(void *caller)
+OWN_FRAME static bool is_runtime(void *caller)
 {
     Dl_info place;
     return dladdr(caller, &place) &&
@@ -69,21 +72,23 @@ static bool is_runtime(void *caller)
 }
 
 /* The depth of the stack tells apart callers that go through one wrapper. */
-static Site *site_of(int clock, void *caller)
+static Site *site_of(int clock, void *caller, double *entered)
 {
     uintptr_t key = (uintptr_t)caller + ((uintptr_t)__builtin_frame_address(0) << 16) +
                     ((uintptr_t)clock << 56);
     for (size_t tries = 0, place = key % SITES; tries < SITES;
          tries++, place = (place + 1) % SITES) {
-        if (!sites[place].key)
+        if (!sites[place].key) {
+            *entered = now();
             sites[place] = (Site){key, .is_runtime = is_runtime(caller)};
+        }
         if (sites[place].key == key)
             return &sites[place];
     }
     return &sites[SITES];
 }
 
-static int trace_from(void *caller)
+OWN_FRAME static int trace_from(void *caller)
 {
     int trace = atomic_fetch_add(&timer_log->trace_count, 1);
     if (trace >= TRACED_CALLS)
@@ -144,7 +149,7 @@ static TimerCall *note(const Passage *passage)
     bool is_rare = site->calls <= CALLS_OF_A_RARE_SITE;
     if (timer_log->count >= (is_rare ? MOST_TIMER_CALLS : MOST_TIMER_CALLS / 4 * 3))
         return NULL;
-    double entered = now();
+    double entered = passage->entered > 0 ? passage->entered : now();
     int saved = errno, place = atomic_fetch_add(&timer_log->count, 1);
     if (place >= MOST_TIMER_CALLS)
         return NULL;
@@ -171,8 +176,9 @@ static TimerCall *note(const Passage *passage)
 
 static Passage enter(int clock, void *caller)
 {
-    Passage passage = {depth++ == 0 && timer_log ? site_of(clock, caller) : NULL, NULL, caller,
-                       clock};
+    Passage passage = {.caller = caller, .clock = clock};
+    if (depth++ == 0 && timer_log)
+        passage.site = site_of(clock, caller, &passage.entered);
     if (passage.site && passage.site->is_runtime)
         passage.site = NULL;
     if (passage.site && ++passage.site->calls <= CALLS_BEFORE_THINNING)

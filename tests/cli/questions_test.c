@@ -61,9 +61,10 @@ TEST(a_gate_with_nothing_to_compare_fails)
     g_autoptr(Shell) shell = shell_new();
     shell_run(shell, 1, "benchwhy time -r3 --fail-on worse true");
     ASSERT_CONTAINS(shell->err, "nothing to judge");
-    shell_run(shell, 1,
-              "echo 'BenchmarkA 10 5 ns/op' >a && echo 'BenchmarkB 10 5 ns/op' >b && benchwhy read "
-              "--fail-on any a b");
+    shell_run(
+        shell, 1,
+        "echo 'BenchmarkA 10 5000 ns/op' >a && echo 'BenchmarkB 10 5000 ns/op' >b && benchwhy read "
+        "--fail-on any a b");
     shell_run(shell, 0, "benchwhy time -r3 --fail-on failed-runs true");
 }
 

@@ -155,7 +155,7 @@ TEST(a_time_and_its_rate_are_counted_once)
 TEST(several_commands_are_counted_as_commands)
 {
     g_autoptr(Record) record = record_of_times(JOB_EXPLAIN, 3, 0.5);
-    assert_first_line(record, "2 of 2 commands are faster than ./a.");
+    assert_first_line(record, "2 of 2 other commands are faster than ./a.");
 }
 
 TEST(several_pairs_of_one_commands_figures_are_counted)

@@ -52,6 +52,12 @@ TEST(equal_figures_take_their_calls_in_order)
     assert_traced(output, NUMBERS(0.05, 0.05, 0.05), clock, 0, "0-1 2-3 4-5");
 }
 
+TEST(start_up_that_happens_to_take_as_long_is_passed_over)
+{
+    assert_traced("a: 10 ms\nb: 20 ms\n", (Numbers){0},
+                  NUMBERS(0, 0.010, 0.030, 0.1, 0.110, 0.115, 0.135), 0, "3-4 5-6");
+}
+
 TEST(a_harness_figure_is_the_mean_over_its_operations)
 {
     const char *output = "BenchmarkA 1000 30000 ns/op\nBenchmarkB 200 100000 ns/op\n";

@@ -136,3 +136,19 @@ TEST(a_probe_runs_only_if_the_budget_allows)
         ASSERT_CONTAINS(finding->headline, budget > 10 ? "work runs 2,000" : "try --budget");
     }
 }
+
+static void prints_in_the_handiest_unit(FakeLab *fake G_GNUC_UNUSED, int subject, Run *run)
+{
+    double seconds = run->metrics[METRIC_WALL];
+    text_printf(&run->out.text, subject ? "render took %.3fµs\n" : "render took %.3fms\n",
+                seconds * (subject ? 1e4 : 1e3));
+}
+
+TEST(a_figure_is_compared_across_the_units_that_it_is_printed_in)
+{
+    g_auto(FakeLab) fake = fake_lab(1, 0.05, 0.05);
+    fake.adjust = prints_in_the_handiest_unit;
+    g_autoptr(Record) record = fake_measure(&fake, JOB_EXPLAIN, 2);
+    g_autoptr(Report) report = diagnose(record, NULL);
+    ASSERT_NEAR(report_largest_change(report, 1)->ratio, 0.01, 0.001);
+}

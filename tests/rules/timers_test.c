@@ -39,12 +39,12 @@ TEST(empty_timers_are_confirmed_by_a_count)
     assert_rule_finds_nothing(record, "untimed-work");
 }
 
-TEST(brief_work_is_told_from_none_by_a_count)
+TEST(a_brief_stretch_with_a_little_in_it_is_only_likely_dead)
 {
     g_autoptr(Record) record = timed(0.1, 8e-7, "main;set_up 1000");
     assert_rule_says(record, "dead-code", OUTCOME_NOT_CHECKED, "");
     give_operations(record, 0, "time", 2000, 0);
-    assert_rule_says(record, "dead-code", OUTCOME_RULED_OUT, "between the timers");
+    assert_rule_says(record, "dead-code", OUTCOME_LIKELY, "or the work is too little to time");
 }
 
 static void assert_moved(double start, const char *words)

@@ -150,6 +150,13 @@ static void give_untimed_figures(Record *record, int subject, double emit_ms, co
     }
 }
 
+static void slow_down_parsing(Record *record, double factor)
+{
+    Numbers *values = &record_series(record, 1, "parse")->values;
+    for (size_t i = 0; i < values->count; i++)
+        values->at[i] *= factor;
+}
+
 TEST(without_timers_a_figure_gets_the_samples_before_its_line)
 {
     g_autoptr(Record) record = record_of_pair(1.5);
@@ -162,8 +169,41 @@ TEST(without_timers_a_figure_gets_the_samples_before_its_line)
     assert_rule_blames(record, "slower-function", OUTCOME_LIKELY, "write");
 
     /* Whole runs stand in only while the other figure holds still. */
-    set_every_run(record, 1, "parse", 80);
-    assert_rule_says(record, "slower-function", OUTCOME_NOT_CHECKED, "prints the figures together");
+    slow_down_parsing(record, 1.6);
+    g_autoptr(Report) report = diagnose(record, NULL);
+    bool is_unchecked = false;
+    FOR_EACH (const Finding, finding, report->findings) {
+        bool is_of_emit = g_str_equal(finding->benchmark, "emit") &&
+                          g_str_equal(finding->rule, "slower-function");
+        g_assert_false(is_of_emit && finding_is_found(finding));
+        is_unchecked |= is_of_emit && strstr(finding->headline, "prints the figures together");
+    }
+    g_assert_true(is_unchecked);
+}
+
+TEST(without_timers_a_wait_stays_with_the_figure_that_has_it)
+{
+    g_autoptr(Record) record = record_of_pair(2);
+    give_untimed_figures(record, 0, 50, "main;read 500\nmain;write 500");
+    give_untimed_figures(record, 1, 100, "main;read 1000\nmain;write 500");
+    slow_down_parsing(record, 2);
+    set_every_run(record, 1, "cpu", 0.15);
+    Profile *profile = record_find(record, &profile_schema, 1, "");
+    series_find(profile->figures, "parse")->arrivals.at[0] = 0.1;
+    series_find(profile->figures, "emit")->arrivals.at[0] = 0.2;
+    profile->cpu = 0.15;
+    for (size_t i = 0; i < profile->sample_times.count; i++)
+        profile->sample_times.at[i] = 1e-4 * (double)i;
+    g_autoptr(Report) report = diagnose(record, NULL);
+    int waits = 0;
+    FOR_EACH (const Finding, finding, report->findings) {
+        if (!finding_is_found(finding) || !g_str_equal(finding->rule, "waiting"))
+            continue;
+        g_assert_cmpstr(finding->benchmark, ==, "emit");
+        ASSERT_NEAR(finding->proof.explained.estimate, 1, 0.1);
+        waits++;
+    }
+    g_assert_cmpint(waits, ==, 1);
 }
 
 static void prints_own_sum(FakeLab *fake G_GNUC_UNUSED, int subject, Run *run)

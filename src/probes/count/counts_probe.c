@@ -19,8 +19,10 @@ typedef struct {
 
 static Counts *part_for(const FigureTimers *timers, const Span *span)
 {
+    if (!span)
+        return NULL;
     size_t count = 0;
-    const TimerCall *calls = span ? timers_picked(timers, span->pick, &count) : NULL;
+    const TimerCall *calls = timers_picked(timers, span->pick, &count);
     double seconds = 0, unmarked = 0;
     for (size_t i = 0; i < count; i += 2) {
         seconds += calls[i + 1].entered - calls[i].left;

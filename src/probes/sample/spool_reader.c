@@ -82,17 +82,18 @@ static void add_sample(const Replay *replay, AddressSpace *space, const SpoolHea
     g_autoptr(GArray) addresses = address_space_unwind(space, &state);
     g_autoptr(GArray) places = g_array_new(false, false, sizeof(Place));
     double time = rint((double)header->time * 1e-3 - replay->started * 1e6) / 1e6;
-    bool in_kernel = header->other != 0;
+    bool in_kernel = header->other != 0, callee_is_ours = true;
     for (guint i = 0; i < addresses->len; i++) {
         Place place = address_space_place(space, g_array_index(addresses, uint64_t, i));
         if (!place.path && (i > 0 || in_kernel))
             break; /* the unwinder has lost its way */
         /* Time in our own code is not the program's, but what a hook passes on to is. */
-        if (place.path && image_is_preload(place.path)) {
-            if (i == 0)
-                return;
+        bool is_ours = place.path && image_is_preload(place.path);
+        if (is_ours && callee_is_ours)
+            return;
+        callee_is_ours = is_ours;
+        if (is_ours)
             continue;
-        }
         int id = 0;
         bool is_generated = replay->jit && place.path && !*place.path;
         if (is_generated) {

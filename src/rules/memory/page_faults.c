@@ -3,6 +3,7 @@
 #include "rules/soundness/timed.h"
 #include "stats/summary.h"
 
+#include "analysis/scope.h"
 #include <math.h>
 
 /* Even on a slow virtual machine, a byte's first touch costs less than this. */
@@ -11,7 +12,11 @@ static const double SECONDS_A_BYTE = 3e-9;
 static void check(Case *c, Measure measure)
 {
     const Span *span = need_span(c, measure);
-    if (!span || span_is_brief(span))
+    /* First touches belong in a stage that only prepares for the others. */
+    bool is_preparation = !is_only_figure(c->record, measure) &&
+                          g_regex_match_simple("(^|[^a-z])(set[ _-]?up|init|prepar|warm[ _-]?up)",
+                                               measure.metric, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    if (!span || span_is_brief(span) || is_preparation)
         return;
     const Profile *profile = record_find(c->record, &profile_schema, c->subject, REGION_PROFILE);
     Occupancy occupancy = occupancy_of(c, span);
@@ -32,9 +37,9 @@ static void check(Case *c, Measure measure)
         "%s of the timed stretch is the kernel supplying new pages", spell_share(share).text);
     show_figure_name(c, finding);
     show_timers(finding, span);
-    if (occupancy.hottest)
-        show_place(finding, &(Excerpt){.profile = profile}, occupancy.hottest->name,
-                   occupancy.hottest->file);
+    g_auto(Excerpt) excerpt = {0};
+    if (occupancy.hottest && !excerpt_of(&c->asker, measure, &excerpt))
+        show_place(finding, &excerpt, occupancy.hottest->name, occupancy.hottest->file);
     text_append(&finding->detail, "%s%s page faults between the timers, for %s",
                 *finding->detail ? ", " : "", spell_count(round(faults)).text,
                 spell_quantity(touched, "B").text);
@@ -57,7 +62,8 @@ const Rule rule_page_faults = {
         "New memory has no pages behind it until it is first written. Each page then stops the "
         "program while the kernel finds and clears one, which costs far more than the write.\n"
         "benchwhy counts the faults of every thread between the program's own timers, and measures "
-        "the kernel's share of that time. The rule fires at a quarter.\n"
+        "the kernel's share of that time. The rule fires at a quarter, except in a stage whose "
+        "name says that it sets up for others.\n"
         "Write to the buffers before the first timer, unless first use is what you mean to "
         "measure.",
     .on_audit = check,

@@ -211,6 +211,9 @@ void show_blame(const Case *c, Finding *finding, const Attribution *attribution,
         finding->line = culprit->line;
         text_printf(&finding->detail, "%s:%d", path_tail(finding->file), finding->line);
     }
+    const Contrast *contrast = &attribution->contrast;
+    if (finding->line > 0 && contrast->other == FAST && contrast->fast != contrast->slow)
+        text_append(&finding->detail, " as %s has it", case_side(c, contrast, SLOW).text);
     text_append(&finding->detail, "%s%s of %s%s", *finding->detail ? ", " : "",
                 spell_share(blame->share).text,
                 is_time ? gap_in_words(attribution) : "the change in ", is_time ? "" : unit);

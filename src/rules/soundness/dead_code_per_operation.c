@@ -56,7 +56,8 @@ const Rule rule_dead_code_per_operation = {
         "not depend on the input. What is timed is then an empty loop, or nothing.\n"
         "From a harness's figures it is likely when an operation takes about one clock cycle or "
         "less. `explain` also looks between a program's own timer calls, and confirms it when "
-        "hardly an instruction runs there. `asm` looks in the machine code.\n"
+        "hardly an instruction runs there; up to 2 microseconds, it is likely. `asm` looks in the "
+        "machine code.\n"
         "Use every result, by printing it or through the harness's sink, and take the inputs "
         "from where the compiler cannot see them.",
     .on_audit = check,

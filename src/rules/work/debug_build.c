@@ -96,7 +96,8 @@ static void check(Case *c, Measure measure)
     if (worst && share >= 1.0 / 3)
         report(c, &excerpt, worst, code_routine(code, worst->name), share);
     else if (shares[BUILD_UNKNOWN] > 0.5)
-        case_skip(c, "most of the time is in generated or unreadable code");
+        case_skip(c, "most of the time is in generated or unreadable code, so how well it is "
+                     "optimised cannot be seen");
     else
         case_exclude(c, share, "%s of the time is in optimised code",
                      spell_share(shares[BUILD_OPTIMISED]).text);

@@ -52,8 +52,8 @@ static void advise(Finding *finding, const Attribution *attribution, const Blame
         text_set(&finding->meaning, "the difference is real work, and will show on any machine");
     else
         text_printf(&finding->meaning,
-                    "that is about %s of the gap; the rest is that each instruction takes longer, "
-                    "or is time off the processor",
+                    "that is about %s of the gap; the rest is that instructions take longer in the "
+                    "slower one, or is time off the processor",
                     spell_share(explained).text);
     if (attribution->contrast.fast == attribution->contrast.slow)
         text_printf(&finding->advice,
