@@ -27,7 +27,10 @@ static char *instructions_in_words(const Case *c, const Attribution *attribution
     if (!is_its_own && !totals_can_stand(attribution))
         return g_strdup_printf("%s %s", culprit.text,
                                is_slower ? "brings more work" : "saves work");
-    if (!is_its_own && callee && attribution->contrast.fast != attribution->contrast.slow)
+    if (!is_its_own && attribution->contrast.fast == attribution->contrast.slow)
+        return g_strdup_printf("the code takes %s; the slower spends its time in %s", count,
+                               culprit.text);
+    if (!is_its_own && callee)
         return g_strdup_printf("%s %s time in %s, and the whole takes %s", culprit.text,
                                is_slower ? "now spends" : "no longer spends",
                                function_in_words(callee->name).text, count);
