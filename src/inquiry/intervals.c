@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { FEW_VALUES = 16, NEAR_CALLS = 8 };
+enum { FEW_VALUES = 16, NEAR_CALLS = 8, FEW_FITS = 16 };
 /* Lines that were written together are read together, give or take this. */
 static const double MOMENT = 0.002;
 
@@ -90,26 +90,34 @@ static size_t oddness_of(const Readings *readings, Wanted wanted, CallPair pair)
     return 2 * MIN(pair.to - pair.from - 1, NEAR_CALLS) + is_gap;
 }
 
-/* Among equals the last is taken, since start-up and warm-up come first. Where the clock is read
- * all the time any length fits somewhere, so only a figure's promptness can place it. */
+/* Where the clock is read all the time any length fits somewhere, so a pair needs more than that:
+ * its calls are near, or the figure was printed just after the second. */
+static bool stands_out(const Readings *readings, Wanted wanted, CallPair pair)
+{
+    double delay = wanted.arrival - readings->times.at[pair.to];
+    return pair.to - pair.from <= NEAR_CALLS ||
+           (wanted.is_prompt && delay <= 0.25 * wanted.seconds + MOMENT);
+}
+
+/* Among equals the last is taken, since start-up and warm-up come first. */
 static bool find_pair(const Readings *readings, Wanted wanted, size_t end, CallPair *best)
 {
     const double *values = readings->values.at;
-    size_t latest = 0;
+    size_t latest = 0, fits = 0;
     for (size_t to = MIN(end, count_up_to(&readings->times, wanted.arrival)); to-- > 1;) {
         size_t before =
             MIN(to, count_up_to(&readings->values, values[to] - wanted.seconds + wanted.tolerance));
         CallPair pair = {before - 1, to};
         if (before == 0 || !agrees(values[to] - values[pair.from], wanted))
             continue;
-        if (latest == 0 || oddness_of(readings, wanted, pair) < oddness_of(readings, wanted, *best))
+        if (fits++ == 0 || oddness_of(readings, wanted, pair) < oddness_of(readings, wanted, *best))
             *best = pair;
         latest = MAX(latest, to);
         bool is_elsewhere = values[latest] - values[to] > 0.1 * wanted.seconds + wanted.tolerance;
         if (oddness_of(readings, wanted, *best) == 0 || (is_elsewhere && readings->step > 0))
-            return wanted.is_prompt || best->to - best->from <= NEAR_CALLS;
+            return stands_out(readings, wanted, *best);
     }
-    return latest > 0;
+    return fits > 0 && (fits <= FEW_FITS || stands_out(readings, wanted, *best));
 }
 
 /* Works backwards from `end`, and failing that from the last call, as a total may span the rest. */
@@ -239,6 +247,10 @@ static void guess_from_arrival(const Readings *readings, const GPtrArray *figure
            end = count_up_to(&readings->times, arrival);
     if (figure->values.count > 1 || figure->origin == ORIGIN_HARNESS ||
         !is_prompt(figures, figure, 0) || end < first + 2)
+        return;
+    Wanted all = {readings->values.at[end - 1] - readings->values.at[first], .arrival = arrival,
+                  .is_prompt = true};
+    if (!stands_out(readings, all, (CallPair){first, end - 1}))
         return;
     if (readings->step > 0 || readings->values.count % 2 == 1)
         add(intervals, first, end - 1);

@@ -31,6 +31,8 @@ typedef struct {
     uintptr_t key;
     TimerCall *last; /* that was noted */
     uint32_t calls;
+    int32_t latest; /* the ordinal of its latest call */
+    uint16_t number;
     uint16_t thinned; /* calls noted since thinning began */
     bool is_runtime;
 } Site;
@@ -46,8 +48,8 @@ typedef struct {
 
 static TimerLog *timer_log;
 static const char *marks;
-static THREAD_LOCAL int depth, ordinal;
-static THREAD_LOCAL Site sites[SITES + 1]; /* the last is shared by all that find no room */
+static THREAD_LOCAL int depth, ordinal, sites_seen;
+static THREAD_LOCAL Site sites[SITES + 1]; /* the last is shared by all past MOST_SITES */
 
 /* Valgrind is told to write out its counts here. */
 EXPORTED __attribute__((noinline)) void benchwhy_mark(void)
@@ -71,21 +73,26 @@ OWN_FRAME static bool is_runtime(void *caller)
             strstr(place.dli_fname, "malloc.so"));
 }
 
-/* The depth of the stack tells apart callers that go through one wrapper. */
+/* The depth of the stack tells apart callers that go through one wrapper. An interpreter's start-up
+ * alone has more sites than there is room for, so a new one replaces the one longest unused. */
 static Site *site_of(int clock, void *caller, double *entered)
 {
     uintptr_t key = (uintptr_t)caller + ((uintptr_t)__builtin_frame_address(0) << 16) +
                     ((uintptr_t)clock << 56);
-    for (size_t tries = 0, place = key % SITES; tries < SITES;
+    Site *spare = NULL;
+    for (size_t tries = 0, place = key % SITES; tries < SITES && (!spare || spare->key);
          tries++, place = (place + 1) % SITES) {
-        if (!sites[place].key) {
-            *entered = now();
-            sites[place] = (Site){key, .is_runtime = is_runtime(caller)};
-        }
-        if (sites[place].key == key)
-            return &sites[place];
+        Site *site = &sites[place];
+        if (site->key == key)
+            return site;
+        if (!spare || !site->key || site->latest < spare->latest)
+            spare = site;
     }
-    return &sites[SITES];
+    if (sites_seen + 1 == MOST_SITES)
+        return &sites[SITES];
+    *entered = now();
+    *spare = (Site){key, .number = (uint16_t)++sites_seen, .is_runtime = is_runtime(caller)};
+    return spare;
 }
 
 OWN_FRAME static int trace_from(void *caller)
@@ -159,7 +166,7 @@ static TimerCall *note(const Passage *passage)
     TimerCall *call = site->last = &timer_log->calls[place];
     *call = (TimerCall){getpid(),
                         gettid(),
-                        (int32_t)(site - sites),
+                        site->number,
                         ordinal,
                         passage->clock,
                         trace,
@@ -179,6 +186,8 @@ static Passage enter(int clock, void *caller)
     Passage passage = {.caller = caller, .clock = clock};
     if (depth++ == 0 && timer_log)
         passage.site = site_of(clock, caller, &passage.entered);
+    if (passage.site)
+        passage.site->latest = ordinal;
     if (passage.site && passage.site->is_runtime)
         passage.site = NULL;
     if (passage.site && ++passage.site->calls <= CALLS_BEFORE_THINNING)
@@ -190,7 +199,8 @@ static Passage enter(int clock, void *caller)
 static TimerCall *thin_out(const Passage *passage, int64_t nanoseconds)
 {
     Site *site = passage->site;
-    if (site->last && nanoseconds - site->last->value < 100000L << site->thinned / 1024) {
+    if (site->last && site->last->clock == passage->clock &&
+        nanoseconds - site->last->value < 100000L << site->thinned / 1024) {
         site->last->last_value = nanoseconds;
         site->last->repeats++;
         return NULL;

@@ -14,6 +14,8 @@
 enum { MOST_TIMER_CALLS = 32768, TRACED_CALLS = 256, TRACED_FRAMES = 4, IMAGE_PATH_SIZE = 248 };
 /* A site is one instruction at one depth of the stack. A program's own timers seldom pass this. */
 enum { CALLS_OF_A_RARE_SITE = 64 };
+/* Those of a thread are numbered from 1, and all past this many count as site 0. */
+enum { MOST_SITES = 1024 };
 /* Beside those of clock_gettime. */
 enum { CLOCK_OF_DAY = 100, CLOCK_OF_PROCESS, CLOCK_OF_OPENMP, CLOCK_OF_MPI };
 

@@ -56,6 +56,18 @@ TEST(timers_are_found_among_a_million_clock_reads)
     ASSERT_CONTAINS(of_finding(shell, "dead-code", "time", "headline"), "work runs between");
 }
 
+TEST(stages_keep_their_own_timers_beside_a_start_up_and_a_logger_that_read_the_clock)
+{
+    g_autoptr(Shell) shell = shell_new();
+    shell_run(shell, 0,
+              "cc -O2 -g $SOURCE/tests/programs/logging.c -o logging && benchwhy explain --json "
+              "-r3 --budget 3 ./logging");
+    ASSERT_CONTAINS(of_finding(shell, "waiting", "flush", "headline"), "off the processor");
+
+    ASSERT_CONTAINS(of_finding(shell, "dead-code", "validate", "headline"),
+                    "validate runs between");
+}
+
 TEST(a_gate_with_nothing_to_compare_fails)
 {
     g_autoptr(Shell) shell = shell_new();

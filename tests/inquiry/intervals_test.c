@@ -100,3 +100,14 @@ TEST(among_thinned_out_readings_only_a_prompt_figure_is_placed)
     assert_traced("spin: 100.0 ms\n", NUMBERS(0.2505), clock, 0.001, "151-250");
     assert_traced("spin: 100.0 ms\n", (Numbers){0}, clock, 0.001, "?");
 }
+
+TEST(a_loggers_readings_are_not_taken_for_the_timers_of_a_later_stage)
+{
+    g_auto(Numbers) clock = {0};
+    for (int i = 0; i <= 3000; i++)
+        numbers_add(&clock, 0.01 + 15e-6 * i);
+    const char *output = "load: 10.0 ms\nflush: 30.0 ms\n";
+    assert_traced(output, NUMBERS(0.086, 0.086), clock, 0, "? ?");
+    /* Printed as the readings end, the last figure may well be theirs. */
+    assert_traced(output, NUMBERS(0.0555, 0.0555), clock, 0, "? 1006-3000");
+}

@@ -131,6 +131,14 @@ TEST(kernel_time_with_few_faults_is_something_else)
     assert_rule_says(record, "page-faults", OUTCOME_RULED_OUT, "100 between the timers");
 }
 
+TEST(a_few_pages_in_a_brief_stretch_confirm_nothing)
+{
+    g_autoptr(Record) record = touching(20, 0.0002);
+    Span *span = region_span(record_find(record, &region_schema, 0, ""), "time");
+    span->cpu.at[0] = 0.0003;
+    assert_rule_says(record, "page-faults", OUTCOME_LIKELY, "20 page faults");
+}
+
 TEST(three_tenths_in_faults_is_not_called_most_of_the_figure)
 {
     g_autoptr(Record) record = touching(20000, 0.015);

@@ -85,6 +85,19 @@ TEST(the_machines_two_speeds_are_not_the_programs)
     assert_rule_finds_nothing(record, "two-speeds");
 }
 
+TEST(scattered_slow_runs_are_the_machines_if_its_loop_was_slow_with_them)
+{
+    g_autoptr(Record) record = record_of_two_speeds(1.6);
+    Machine *machine = record_find(record, &machine_schema, NO_SUBJECT, "");
+    const Series *wall = record_series(record, 0, "wall");
+    machine->reference.count = machine->rounds.count = 0;
+    for (size_t i = 0; i < wall->values.count; i++) {
+        numbers_add(&machine->reference, wall->values.at[i] / 100);
+        indexes_add(&machine->rounds, wall->pairs.at[i]);
+    }
+    assert_rule_says(record, "two-speeds", OUTCOME_INCONCLUSIVE, "the machine itself was slow");
+}
+
 TEST(noise_that_hits_both_commands_spoils_no_verdict_but_a_quota_may)
 {
     g_autoptr(Record) record = record_of_pair(2);

@@ -30,6 +30,26 @@ TEST(less_waiting_reads_as_a_speed_up)
     assert_rule_says(record, "waiting", OUTCOME_CONFIRMED, "./b spends 50.0 ms less");
 }
 
+static Span *give_flush(Record *record, int subject, double seconds)
+{
+    give_figure(record, subject, "flush", "ms", 1e3 * seconds);
+    Span *span = give_span(record, subject, "flush", 0, seconds);
+    span->cpu.at[0] = 0.05;
+    numbers_add(&span->seconds, seconds);
+    numbers_add(&span->cpu, 0.05);
+    return span;
+}
+
+TEST(a_figures_waiting_is_confirmed_if_every_watched_run_has_it)
+{
+    g_autoptr(Record) record = running(2, 0.1, 0.1);
+    give_flush(record, 0, 0.05);
+    Span *slow = give_flush(record, 1, 0.15);
+    assert_rule_says(record, "waiting", OUTCOME_CONFIRMED, "more off the processor");
+    slow->cpu.at[1] = 0.15;
+    assert_rule_says(record, "waiting", OUTCOME_LIKELY, "more off the processor");
+}
+
 TEST(waiting_names_the_call_that_can_block)
 {
     g_autoptr(Record) record = running(2, 0.1, 0.1);

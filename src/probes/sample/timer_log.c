@@ -10,7 +10,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { MOST_STRANDS = 32, MOST_SITES = 64, MOST_FIGURES = 256 };
+enum { MOST_STRANDS = 32, MOST_FIGURES = 256 };
 
 TimerLog *timer_log_open(Workbench *bench, ProbeSetup *setup, GError **error)
 {
@@ -149,9 +149,11 @@ static void try_strand(const GArray *strand, const Run *run, const GPtrArray *fi
     int fellows = 0;
     for (guint i = 0; i < intervals->len && readings.step == 0; i++)
         fellows += g_array_index(intervals, Intervals, i).is_matched;
+    /* Chance does not make several figures out of so few readings. */
+    bool is_used_up = fellows >= 2 && (int)strand->len <= 2 * fellows + 2;
     FOR_EACH (FigureTimers, timers, found) {
         const Intervals *own = &g_array_index(intervals, Intervals, timers_index);
-        if (!only_proven || (own->is_matched && timers->figure->values.count >= 3))
+        if (!only_proven || (own->is_matched && (is_used_up || timers->figure->values.count >= 3)))
             offer(timers, own, fellows, strand);
     }
     numbers_clear(&readings.values);
@@ -162,12 +164,16 @@ static void try_strand(const GArray *strand, const Run *run, const GPtrArray *fi
 static void try_each_site(const GArray *strand, const Run *run, const GPtrArray *figures,
                           const GPtrArray *found)
 {
+    GArray *parts[MOST_SITES] = {0};
+    for (guint i = 0; i < strand->len; i++) {
+        TimerCall call = g_array_index(strand, TimerCall, i);
+        GArray **part = &parts[(unsigned)call.site % MOST_SITES];
+        *part = *part ? *part : g_array_new(false, false, sizeof(TimerCall));
+        g_array_append_val(*part, call);
+    }
     for (int site = 0; site < MOST_SITES; site++) {
-        g_autoptr(GArray) part = g_array_new(false, false, sizeof(TimerCall));
-        for (guint i = 0; i < strand->len; i++)
-            if (g_array_index(strand, TimerCall, i).site == site)
-                g_array_append_val(part, g_array_index(strand, TimerCall, i));
-        if (part->len > 3 && part->len < strand->len)
+        g_autoptr(GArray) part = parts[site];
+        if (part && part->len >= 3 && part->len < strand->len)
             try_strand(part, run, figures, true, found);
     }
 }

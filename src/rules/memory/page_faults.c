@@ -8,14 +8,18 @@
 
 /* Even on a slow virtual machine, a byte's first touch costs less than this. */
 static const double SECONDS_A_BYTE = 3e-9;
+/* Any program's stack and first calls touch this much, and then the kernel's share is mere noise.
+ */
+static const double FEWEST_BYTES = 1 << 19;
 
 static void check(Case *c, Measure measure)
 {
     const Span *span = need_span(c, measure);
     /* First touches belong in a stage that only prepares for the others. */
-    bool is_preparation = !is_only_figure(c->record, measure) &&
-                          g_regex_match_simple("(^|[^a-z])(set[ _-]?up|init|prepar|warm[ _-]?up)",
-                                               measure.metric, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    bool is_preparation =
+        !is_only_figure(c->record, measure) &&
+        g_regex_match_simple("(^|[^a-z])(set[ _-]?up|init|load|generat|prepar|warm[ _-]?up)",
+                             measure.metric, G_REGEX_CASELESS | G_REGEX_RAW, 0);
     if (!span || span_is_brief(span) || is_preparation)
         return;
     const Profile *profile = record_find(c->record, &profile_schema, c->subject, REGION_PROFILE);
@@ -32,8 +36,9 @@ static void check(Case *c, Measure measure)
                      spell_count(round(faults)).text, spell_share(fmax(share, 0.001)).text);
         return;
     }
+    bool is_counted = span->is_matched && touched >= FEWEST_BYTES;
     Finding *finding = case_support(
-        c, proof_of(span->is_matched ? BASIS_COUNT : BASIS_OBSERVATION, share),
+        c, proof_of(is_counted ? BASIS_COUNT : BASIS_OBSERVATION, share),
         "%s of the timed stretch is the kernel supplying new pages", spell_share(share).text);
     show_figure_name(c, finding);
     show_timers(finding, span);

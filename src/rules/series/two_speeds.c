@@ -1,4 +1,5 @@
 #include "analysis/scope.h"
+#include "analysis/series/machine_speed.h"
 #include "analysis/series/speeds.h"
 #include "model/facts.h"
 #include "rules/rule.h"
@@ -55,7 +56,12 @@ static void check(Case *c, Measure measure)
     if (facts_get(record_subject(c->record, subject)->facts, FACT_HISTORY))
         return;
     if (two_speeds_of(judged, &speeds) && speeds.factor > least_factor) {
-        report_groups(c, judged, &speeds);
+        const Machine *machine = record_find(c->record, &machine_schema, NO_SUBJECT, "");
+        if (machine && judged->pairs.count > 0 && follows_machine(machine, judged))
+            case_leave_open(c, "its slow runs came when the machine itself was slow; a quiet "
+                               "machine would decide");
+        else
+            report_groups(c, judged, &speeds);
     } else if (case_aims_at(c, AIM_RESULTS) && judged->values.count >= FEWEST_FOR_PHASES) {
         case_exclude(c, 0, "no groups 13%% or more apart");
         check_spells(c, subject);

@@ -1,25 +1,9 @@
 #include "analysis/compare.h"
-#include "model/observations/machine.h"
+#include "analysis/series/machine_speed.h"
 #include "rules/rule.h"
 #include "stats/summary.h"
 
 #include <math.h>
-
-static double swing_of(const Numbers *values)
-{
-    return quantile(values, 0.9) / quantile(values, 0.1);
-}
-
-/* Whether runs were slow when the reference loop was. */
-static bool follows_reference(const Machine *machine, const Series *wall)
-{
-    Series reference = {.values = machine->reference, .pairs = machine->rounds};
-    g_auto(Numbers) loops = {0};
-    g_auto(Numbers) runs = {0};
-    series_align(&reference, wall, &loops, &runs);
-    return runs.count >= 10 && swing_of(&runs) > 1.1 && swing_of(&loops) > 1.1 &&
-           rank_correlation(&loops, &runs) > fmax(0.4, 2.5 / sqrt((double)runs.count));
-}
 
 static GPtrArray *disturbances(const Record *record, const Machine *machine)
 {
@@ -27,7 +11,7 @@ static GPtrArray *disturbances(const Record *record, const Machine *machine)
     bool follows = false;
     for (int id = 0; id < record_subject_count(record); id++) {
         const Series *wall = record_series(record, id, "wall");
-        follows |= wall && follows_reference(machine, wall);
+        follows |= wall && follows_machine(machine, wall);
     }
     if (machine->throttled > 0.02)
         texts_add(found, "a CPU quota held the runs back %s of the time",

@@ -19,15 +19,38 @@ static Series idle_times(const Record *record, int subject)
     return idle;
 }
 
-/* It has bounds only for whole runs in pairs. */
-static Interval extra_idle_time(const Record *record, const Attribution *attribution)
+static Numbers idle_times_between_timers(const Span *span)
 {
+    Numbers idle = {0};
+    for (size_t i = 0; i < MIN(span->seconds.count, span->cpu.count); i++)
+        numbers_add(&idle, fmax(0, span->seconds.at[i] - span->cpu.at[i]));
+    return idle;
+}
+
+/* How much longer the slow side waited between its timers in every watched run; or NaN. */
+static double least_extra_idle_time(const Asker *asker, const Attribution *attribution)
+{
+    const Span *fast = span_of(asker, attribution->contrast.sides[FAST]),
+               *slow = span_of(asker, attribution->contrast.sides[SLOW]);
+    if (!fast || !slow || !fast->is_matched || !slow->is_matched || !attribution->work_is_fixed)
+        return NAN;
+    g_auto(Numbers) before = idle_times_between_timers(fast);
+    g_auto(Numbers) after = idle_times_between_timers(slow);
+    return before.count >= 2 && after.count >= 2 ? quantile(&after, 0) - quantile(&before, 1) : NAN;
+}
+
+static Interval extra_idle_time(const Asker *asker, const Attribution *attribution)
+{
+    const Record *record = asker->record;
     const Contrast *contrast = &attribution->contrast;
     const double *elapsed = attribution->elapsed, *cpu = attribution->cpu;
-    if (contrast->sides[SLOW].scope != SCOPE_RUN || !record->paired ||
-        isnan(cpu[SLOW] + elapsed[SLOW]))
-        return (Interval){fmax(0, elapsed[SLOW] - cpu[SLOW]) - fmax(0, elapsed[FAST] - cpu[FAST]),
-                          NAN, NAN};
+    double extra_time = fmax(0, elapsed[SLOW] - cpu[SLOW]) - fmax(0, elapsed[FAST] - cpu[FAST]);
+    if (contrast->sides[SLOW].scope != SCOPE_RUN) {
+        double least = least_extra_idle_time(asker, attribution);
+        return (Interval){extra_time, least >= extra_time / 2 ? fmin(least, extra_time) : NAN, NAN};
+    }
+    if (!record->paired || isnan(cpu[SLOW] + elapsed[SLOW]))
+        return (Interval){extra_time, NAN, NAN};
     Series fast = idle_times(record, contrast->fast), slow = idle_times(record, contrast->slow);
     g_auto(Numbers) before = {0};
     g_auto(Numbers) extra = {0};
@@ -147,7 +170,7 @@ static void check_contrast(Case *c, const Contrast *contrast)
     g_autoptr(Attribution) attribution = attribution_new(&c->asker, contrast);
     const double *elapsed = attribution->elapsed, *cpu = attribution->cpu;
     double gap = growth(elapsed);
-    Interval idle = extra_idle_time(record, attribution);
+    Interval idle = extra_idle_time(&c->asker, attribution);
     double share = idle.estimate / gap;
     if (!(gap > 0) || isnan(share))
         return;
@@ -175,7 +198,8 @@ static void check_audit(Case *c, Measure measure)
     /* A printed figure may leave the waiting out, unless it is longer than all the work. */
     Unit unit = unit_parse(series->unit);
     double elapsed = unit.dimension == DIMENSION_TIME ? series_typical(series) * unit.scale : NAN;
-    if (span && span->is_matched && !span->is_processor_time) {
+    bool is_between_timers = span && span->is_matched && !span->is_processor_time;
+    if (is_between_timers) {
         wall = elapsed = median(&span->seconds);
         cpu = median(&span->cpu);
     }
@@ -190,7 +214,14 @@ static void check_audit(Case *c, Measure measure)
                                                : phrase_of(measure.metric, 44).text,
             spell_share(idle_share).text);
         finding_set_figure(finding, "share", idle_share);
-        show_runs(c, finding, &measure.subject, 1);
+        if (is_between_timers) {
+            Evidence *table = evidence_add(finding->evidence, EVIDENCE_TABLE, "%s", "");
+            evidence_row(table, "for the figure", "elapsed", "running", NULL);
+            evidence_row(table, measure.metric, spell_seconds(wall).text, spell_seconds(cpu).text,
+                         NULL);
+        } else {
+            show_runs(c, finding, &measure.subject, 1);
+        }
         advise(finding);
     } else if (cpu >= 0.5 * wall) {
         case_exclude(c, 1 - cpu / wall, "on the processor %s of the time",

@@ -188,8 +188,8 @@ static void compare_builds(Case *c, const Attribution *attribution, const Blame 
                      builds.has_options ? "the same compiler and options"
                                         : "the same instructions where the time went");
     else if (!words)
-        case_skip(c, "compiler options are not recorded; build with -g, and with clang add "
-                     "-grecord-command-line");
+        case_skip(c, "compiler options are not recorded; for C and C++ build with -g, and with "
+                     "clang add -grecord-command-line");
     else if (is_unchanged && (share < 0.3 || change_of(attribution->code, node) == CHANGE_NONE))
         case_exclude(c, 0, "%s, but the instructions are the same where the time went", words);
     else if (share < 0.3)

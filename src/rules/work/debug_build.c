@@ -98,6 +98,9 @@ static void check(Case *c, Measure measure)
     else if (shares[BUILD_UNKNOWN] > 0.5)
         case_skip(c, "most of the time is in generated or unreadable code, so how well it is "
                      "optimised cannot be seen");
+    else if (shares[BUILD_OPTIMISED] < 0.9)
+        case_exclude(c, share, "%s of the time is in code that was seen to be unoptimised",
+                     spell_share(share).text);
     else
         case_exclude(c, share, "%s of the time is in optimised code",
                      spell_share(shares[BUILD_OPTIMISED]).text);
