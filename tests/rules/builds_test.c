@@ -97,7 +97,8 @@ TEST(debug_build_needs_a_third_of_the_time)
     g_autoptr(Record) record = record_of_equals(JOB_EXPLAIN, 1);
     give_profile(record, 0, "main;a 500\nmain;b 300\nmain;c 200");
     text_set(&routine_of(record, 0, "b")->producer, GCC);
-    assert_rule_says(record, "debug-build", OUTCOME_RULED_OUT, "70% of the time is in optimised");
+    assert_rule_says(record, "debug-build", OUTCOME_RULED_OUT,
+                     "30% of the time is in code that was seen");
     text_set(&routine_of(record, 0, "c")->producer, GCC);
     assert_rule_says(record, "debug-build", OUTCOME_LIKELY, "50% of the time is in such code");
 }
