@@ -94,7 +94,7 @@ static void add_cause(const Report *report, const GPtrArray *contrasts, char **a
         return;
     else if (!cause)
         text_append(answer, " The cause was not found.");
-    else if (cause->rank == RANK_ROOT)
+    else if (cause->rank == RANK_ROOT || (cause->rank == RANK_CAUSE && !*cause->function))
         text_append(answer, " The %scause: %s.", cause->outcome == OUTCOME_LIKELY ? "likely " : "",
                     cause->headline);
     else if (cause->rank == RANK_SYMPTOM && *cause->function)

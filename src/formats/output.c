@@ -1,18 +1,25 @@
 #include "formats/output.h"
 
+#include "base/units.h"
 #include "formats/figures.h"
 #include "formats/reading.h"
 
 #include <string.h>
 
-enum { MOST_PRINTED = 64, MOST_BENCHMARKS = 1024 };
+/* Past MOST_TABLE_LINES, a table is the program's data and not its report. */
+enum { MOST_PRINTED = 64, MOST_BENCHMARKS = 1024, MOST_TABLE_LINES = 400 };
 
-static Record *read_output(const char *text, bool *is_harness)
+/* The lines point into `decoded`. */
+static GPtrArray *lines_of(const char *text, char **decoded)
 {
     /* A final newline keeps a lone carriage return from being taken as the end of a line. */
     g_autofree char *ended = g_strconcat(text, "\n", NULL);
-    g_autofree char *decoded = text_decode(ended, strlen(ended));
-    g_autoptr(GPtrArray) lines = decoded ? lines_split(decoded) : g_ptr_array_new();
+    *decoded = text_decode(ended, strlen(ended));
+    return *decoded ? lines_split(*decoded) : g_ptr_array_new();
+}
+
+static Record *read_figures(const GPtrArray *lines, bool *is_harness)
+{
     FoundJson found;
     json_find(lines, &found, NULL);
     g_autoptr(json_object) json = found.json;
@@ -20,6 +27,37 @@ static Record *read_output(const char *text, bool *is_harness)
     const Format *format = NULL;
     reading_run(&reading, &format, NULL);
     *is_harness = format && format->tier == TIER_TOOL;
+    return reading.record;
+}
+
+static bool has_figure_on(const Record *record, int line)
+{
+    FOR_EACH (const Subject, subject, record->subjects)
+        FOR_EACH (const Series, series, subject->series)
+            if (indexes_contain(&series->lines, line) ||
+                indexes_contain(&series->warmup_lines, line))
+                return true;
+    return false;
+}
+
+/* The times and rates of a table whose units stand in its headings, and so are not among `known`.
+ */
+static Record *read_table(const GPtrArray *lines, const Record *known)
+{
+    if (lines->len < 2 || lines->len > MOST_TABLE_LINES)
+        return record_new(JOB_READ);
+    Reading reading = {"time", lines, .is_output = true, .wants_table = true};
+    const Format *format = NULL;
+    reading_run(&reading, &format, NULL);
+    FOR_EACH (Subject, subject, reading.record->subjects) {
+        for (guint i = subject->series->len; i-- > 0;) {
+            const Series *series = subject->series->pdata[i];
+            Dimension dimension = unit_parse(series->unit).dimension;
+            if ((dimension != DIMENSION_TIME && dimension != DIMENSION_RATE) ||
+                series->lines.count == 0 || has_figure_on(known, series->lines.at[0]))
+                g_ptr_array_remove_index(subject->series, i);
+        }
+    }
     return reading.record;
 }
 
@@ -55,7 +93,12 @@ static int by_first_line(const void *a, const void *b)
 void output_figures(const char *text, GPtrArray *figures)
 {
     bool is_harness = false;
-    g_autoptr(Record) record = read_output(text, &is_harness);
+    g_autofree char *decoded = NULL;
+    g_autoptr(GPtrArray) lines = lines_of(text, &decoded);
+    g_autoptr(Record) record = read_figures(lines, &is_harness);
+    g_autoptr(Record) table = is_harness ? NULL : read_table(lines, record);
+    while (table && table->subjects->len > 0)
+        g_ptr_array_add(record->subjects, g_ptr_array_steal_index(table->subjects, 0));
     g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) found = g_ptr_array_new();
     FOR_EACH (Subject, subject, record->subjects) {
@@ -110,8 +153,19 @@ static void mask_figures(const char *text, GString *masked)
 char *output_without_figures(const char *text)
 {
     bool is_harness = false;
-    object_free(read_output(text, &is_harness));
+    g_autofree char *decoded = NULL;
+    g_autoptr(GPtrArray) lines = lines_of(text, &decoded);
+    g_autoptr(Record) record = read_figures(lines, &is_harness);
+    g_autoptr(Record) table = is_harness ? NULL : read_table(lines, record);
     GString *masked = g_string_new("");
-    (is_harness ? mask_numbers : mask_figures)(text, masked);
+    bool has_table = false;
+    for (guint i = 0; table && i < lines->len; i++)
+        has_table |= has_figure_on(table, (int)i + 1);
+    if (!has_table)
+        (is_harness ? mask_numbers : mask_figures)(text, masked);
+    for (guint i = 0; has_table && i < lines->len; i++) {
+        (has_figure_on(table, (int)i + 1) ? mask_numbers : mask_figures)(lines->pdata[i], masked);
+        g_string_append_c(masked, '\n');
+    }
     return g_string_free(masked, false);
 }

@@ -23,6 +23,7 @@ typedef struct {
     json_object *json; /* NULL unless the text holds a JSON document */
     Decimal decimal;
     bool is_output;        /* of a running command, not a file */
+    bool wants_table;      /* of that output, in place of its lines of figures */
     bool has_damaged_json; /* whose lines must not pass for a table */
 
     Record *record;

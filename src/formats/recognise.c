@@ -78,6 +78,12 @@ static bool read_as(Reading *reading, const Format *format, GError **error)
     return reading->decimal != DECIMAL_COMMA || read_afresh(reading, format, error);
 }
 
+static bool suits_output(const Reading *reading, const Format *format)
+{
+    return reading->wants_table ? format->tier == TIER_TABLE || format->tier == TIER_SPACED
+                                : format->is_printed;
+}
+
 bool reading_run(Reading *reading, const Format **found, GError **error)
 {
     reading->record = record_new(JOB_READ);
@@ -85,7 +91,7 @@ bool reading_run(Reading *reading, const Format **found, GError **error)
     for (Tier tier = TIER_FIRST; tier <= TIER_SPACED; tier++) {
         for (const Format *const *format = formats_all(); *format; format++) {
             if ((*format)->tier != tier || ((*format)->is_json && !reading->json) ||
-                (reading->is_output && !(*format)->is_printed) ||
+                (reading->is_output && !suits_output(reading, *format)) ||
                 (reading->has_damaged_json && tier > TIER_TOOL))
                 continue;
             if (!read_as(reading, *format, error))

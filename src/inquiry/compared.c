@@ -2,14 +2,22 @@
 
 #include "base/units.h"
 
+/* A figure's name drops some of the punctuation that was printed, as in std::sort. */
+static char *plain_name(const char *name)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    g_auto(GStrv) words = g_regex_split_simple("[\\s:()\\[\\]]+", lower, G_REGEX_RAW, 0);
+    return g_strstrip(g_strjoinv(" ", words));
+}
+
 /* The figure of that name, in any letter case; or the only one whose name holds it. */
 static const Series *figure_called(const Subject *subject, const char *name, bool may_be_part)
 {
     const Series *holder = NULL;
     int holders = 0;
-    g_autofree char *wanted = g_strstrip(g_ascii_strdown(name, -1));
+    g_autofree char *wanted = plain_name(name);
     FOR_EACH (const Series, series, subject->series) {
-        g_autofree char *own = g_ascii_strdown(series->metric, -1);
+        g_autofree char *own = plain_name(series->metric);
         if (!series_is_printed(series) || !series_is_speed(series) || !*wanted ||
             !strstr(own, wanted))
             continue;

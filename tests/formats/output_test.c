@@ -35,6 +35,24 @@ TEST(times_and_rates_are_named_by_their_labels)
     assert_figures("\033[1m2,5 ms\033[0m\n1,250 ms", "time=2.5,1.25 ms");
 }
 
+TEST(a_table_gives_the_columns_whose_headings_name_a_time_or_a_rate)
+{
+    assert_figures("stage     time (ms)\nblur      53.3\ndigest    34.5\ncheck 70c60e41\n",
+                   "blur=53.3 ms; digest=34.5 ms");
+    assert_figures("kernel,items,GB/s\ncopy,100,9.5\nscale,100,7\ntotal: 20 ms\n",
+                   "copy=9.5 GB/s; scale=7 GB/s; total=20 ms");
+    assert_figures("| size | ms |\n|---|---|\n| 64 | 1.5 |\n| 128 | 3.5 |\n",
+                   "size=64=1.5 ms; size=128=3.5 ms");
+    assert_figures("stage  time\nblur   5 ms\nsum    3 ms\n", "blur=5 ms; sum=3 ms");
+    assert_figures("word   count\nthe    512\nof     300\n", "");
+
+    g_autofree char *first = output_without_figures("stage  ms\nblur    9.5\ncheck 7a\n"),
+                    *slower = output_without_figures("stage  ms\nblur   19.25\ncheck 7a\n"),
+                    *wrong = output_without_figures("stage  ms\nblur    9.5\ncheck 8a\n");
+    g_assert_cmpstr(first, ==, slower);
+    g_assert_cmpstr(first, !=, wrong);
+}
+
 TEST(sizes_are_separate_figures_and_iterations_are_one)
 {
     assert_figures("n=64 1 ms\nn=128 2 ms", "n=64=1 ms; n=128=2 ms");

@@ -36,6 +36,7 @@ TEST(a_figure_is_named_in_any_case_or_by_a_part_that_only_it_has)
 {
     assert_chosen(NULL, "");
     assert_chosen("flat,map insert", "flat|Map insert");
+    assert_chosen("flat,Map::insert()", "flat|Map insert");
     assert_chosen("INSERT, find", "Map insert|map find");
     assert_chosen("flat, sorted,flat,find", "flat, sorted|flat|map find");
 }

@@ -95,7 +95,8 @@ TEST(scattered_slow_runs_are_the_machines_if_its_loop_was_slow_with_them)
         numbers_add(&machine->reference, wall->values.at[i] / 100);
         indexes_add(&machine->rounds, wall->pairs.at[i]);
     }
-    assert_rule_says(record, "two-speeds", OUTCOME_INCONCLUSIVE, "the machine itself was slow");
+    assert_rule_says(record, "two-speeds", OUTCOME_RULED_OUT, "the machine itself was slow");
+    assert_rule_says(record, "noisy-machine", OUTCOME_LIKELY, "and the runs with it");
 }
 
 TEST(noise_that_hits_both_commands_spoils_no_verdict_but_a_quota_may)

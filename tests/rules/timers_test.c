@@ -28,6 +28,21 @@ TEST(work_between_the_timers_is_neither_dead_nor_untimed)
     assert_rule_says(record, "dead-code", OUTCOME_INCONCLUSIVE, "nothing shows that they do");
 }
 
+static void assert_per_operation(double nanoseconds, Outcome outcome, const char *words)
+{
+    g_autoptr(Record) record = record_of_equals(JOB_EXPLAIN, 1);
+    give_figure(record, 0, "hash", "ns/iter", nanoseconds);
+    give_span(record, 0, "hash", 0.06, 0.04);
+    give_timed_profile(record, 0, "main;set_up 600\nmain;sum 400");
+    assert_rule_says(record, "dead-code", outcome, words);
+}
+
+TEST(a_busy_loop_of_a_few_cycles_a_turn_may_still_have_lost_its_work)
+{
+    assert_per_operation(0.73, OUTCOME_INCONCLUSIVE, "whose work the compiler had removed");
+    assert_per_operation(2, OUTCOME_RULED_OUT, "sum runs between the timers");
+}
+
 TEST(empty_timers_are_confirmed_by_a_count)
 {
     g_autoptr(Record) record = timed(0.1, 5e-8, "main;set_up 1000");

@@ -58,8 +58,7 @@ static void check(Case *c, Measure measure)
     if (two_speeds_of(judged, &speeds) && speeds.factor > least_factor) {
         const Machine *machine = record_find(c->record, &machine_schema, NO_SUBJECT, "");
         if (machine && judged->pairs.count > 0 && follows_machine(machine, judged))
-            case_leave_open(c, "its slow runs came when the machine itself was slow; a quiet "
-                               "machine would decide");
+            case_exclude(c, 0, "the slow runs came when the machine itself was slow");
         else
             report_groups(c, judged, &speeds);
     } else if (case_aims_at(c, AIM_RESULTS) && judged->values.count >= FEWEST_FOR_PHASES) {

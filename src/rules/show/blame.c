@@ -219,7 +219,9 @@ void show_blame(const Case *c, Finding *finding, const Attribution *attribution,
                 is_time ? gap_in_words(attribution) : "the change in ", is_time ? "" : unit);
     if (*culprit->host)
         text_append(&finding->detail, ", inlined into %s", function_in_words(culprit->host).text);
-    Change change = change_to_show(attribution, culprit);
+    /* A runtime's own function says nothing of the generated code that it calls. */
+    Change change = blame->landing->kind == CODE_GENERATED ? CHANGE_UNKNOWN
+                                                           : change_to_show(attribution, culprit);
     const char *only_here = attribution->contrast.other == SLOW ? "is new" : "is gone";
     if (change != CHANGE_UNKNOWN)
         text_append(&finding->detail, "; its code %s",

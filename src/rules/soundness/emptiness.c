@@ -1,12 +1,16 @@
 #include "rules/soundness/emptiness.h"
 
 #include "rules/show/blame.h"
+#include "rules/soundness/operation.h"
 #include "stats/summary.h"
 
 #include <math.h>
 
 /* What the two timer calls themselves may run, in the program and in the system's libraries. */
 enum { OWN_OVERHEAD = 60, SYSTEM_OVERHEAD = 1500 };
+
+/* A loop that keeps only its counter and its sink, on a machine that is having a slow spell. */
+static const double CYCLES_OF_A_BARE_LOOP = 4;
 
 static bool has_moved(const Case *c, const Span *span, const Emptiness *emptiness)
 {
@@ -71,10 +75,17 @@ Finding *check_fate(Case *c, const Span *span, Fate fate, Occupancy *occupancy)
 {
     Emptiness emptiness = emptiness_of(c, span);
     *occupancy = emptiness.occupancy;
+    OperationCost cost = operation_cost(c->record, c->question->other);
     if (emptiness.fate == WORK_INSIDE && !span->is_matched)
         case_leave_open(
             c, "work runs between the timers that seem to give %s, but nothing shows that they do",
             phrase_of(span->metric, 44).text);
+    else if (emptiness.fate == WORK_INSIDE && fate == WORK_DELETED &&
+             cost.cycles <= CYCLES_OF_A_BARE_LOOP)
+        case_leave_open(c,
+                        "%s takes %s an operation, as a loop would whose work the compiler had "
+                        "removed; if it should do more than a few instructions, use each result",
+                        phrase_of(span->metric, 44).text, spell_seconds(cost.seconds).text);
     else if (emptiness.fate == WORK_INSIDE)
         rule_out(c, span, occupancy);
     if (emptiness.fate == WORK_UNKNOWN)

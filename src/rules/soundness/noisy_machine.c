@@ -1,5 +1,6 @@
 #include "analysis/compare.h"
 #include "analysis/series/machine_speed.h"
+#include "analysis/series/speeds.h"
 #include "rules/rule.h"
 #include "stats/summary.h"
 
@@ -12,6 +13,10 @@ static GPtrArray *disturbances(const Record *record, const Machine *machine)
     for (int id = 0; id < record_subject_count(record); id++) {
         const Series *wall = record_series(record, id, "wall");
         follows |= wall && follows_machine(machine, wall);
+        Speeds speeds;
+        FOR_EACH (const Series, figure, record_subject(record, id)->series)
+            follows |= series_is_printed(figure) && figure->pairs.count > 0 &&
+                       follows_machine(machine, figure) && two_speeds_of(figure, &speeds);
     }
     if (machine->throttled > 0.02)
         texts_add(found, "a CPU quota held the runs back %s of the time",
@@ -71,7 +76,8 @@ static void check(Case *c)
     text_set(&finding->advice,
              record_subject_count(c->record) > 1 && c->record->paired
                  ? "a larger --budget narrows the ratio, which such noise does not bias"
-                 : "compare commands in one call, so that they take turns");
+                 : "repeat on a quieter machine; to compare commands, give them in one call, so "
+                   "that they take turns");
 }
 
 const Rule rule_noisy_machine = {
