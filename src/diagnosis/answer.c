@@ -82,6 +82,22 @@ static void add_trust(const Report *report, char **answer)
         text_append(answer, " Whether that can be trusted is not known: %s.", report->doubt);
 }
 
+/* A gap with no cause between two figures of one program may be a flaw that went unchecked. */
+static bool may_compare_nothing(const Report *report, const Question *question,
+                                const Finding *cause)
+{
+    if (question->base.subject != question->other.subject || report->trust != TRUST_UNKNOWN ||
+        (cause && cause->rank != RANK_SYMPTOM))
+        return false;
+    FOR_EACH (const Finding, finding, report->findings) {
+        const Question *asked = report_question_of(report, finding);
+        if (finding->outcome == OUTCOME_NOT_CHECKED && finding->rank == RANK_ROOT && asked &&
+            asked->kind == QUESTION_AUDIT)
+            return true;
+    }
+    return false;
+}
+
 /* A flaw in a figure comes before the cause of a difference, since it may well be that cause. */
 static void add_cause(const Report *report, const GPtrArray *contrasts, char **answer)
 {
@@ -92,6 +108,8 @@ static void add_cause(const Report *report, const GPtrArray *contrasts, char **a
         text_append(answer, " But %s.", flaw->headline);
     else if (contrasts->len > 1)
         return;
+    else if (may_compare_nothing(report, contrasts->pdata[0], cause))
+        add_trust(report, answer);
     else if (!cause)
         text_append(answer, " The cause was not found.");
     else if (cause->rank == RANK_ROOT || (cause->rank == RANK_CAUSE && !*cause->function))

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { FEW_VALUES = 16, NEAR_CALLS = 8, FEW_FITS = 16 };
+enum { FEW_VALUES = 16, NEAR_CALLS = 8, FEW_FITS = 16, MOST_WARM_UPS = 5 };
 /* Lines that were written together are read together, give or take this. */
 static const double MOMENT = 0.002;
 
@@ -27,6 +27,15 @@ static bool gives_length(const Series *series)
     return unit.dimension == DIMENSION_TIME &&
            (series->operations.count > 0 ||
             (!unit.per_operation && series->origin != ORIGIN_HARNESS));
+}
+
+/* Such as "2.39 ms/sort": each operation is long enough to have been timed on its own. */
+static bool gives_long_operation(const Series *series)
+{
+    Unit unit = unit_parse(series->unit);
+    return unit.dimension == DIMENSION_TIME && unit.per_operation &&
+           series->origin != ORIGIN_HARNESS && series->values.count == 1 &&
+           series->values.at[0] * unit.scale > 20e-6;
 }
 
 static double arrival_of(const Series *figure, size_t index)
@@ -178,14 +187,14 @@ static size_t first_since_last_line(const Readings *readings, const GPtrArray *f
 static bool match_time(const Readings *readings, const GPtrArray *figures, const Series *time,
                        size_t before, Intervals *intervals)
 {
-    if (match_each(readings, figures, time, before, intervals))
+    if (gives_length(time) && match_each(readings, figures, time, before, intervals))
         return true;
     Wanted wanted = wanted_of(figures, time, 0);
     size_t end = count_up_to(&readings->times, wanted.arrival);
     if (time->values.count > 1 || time->operations.count > 0 || readings->step > 0)
         return false;
     size_t own = first_since_last_line(readings, figures, wanted.arrival);
-    for (size_t skipped = 0; own > 0 && skipped <= 2; skipped += 2)
+    for (size_t skipped = 0; skipped <= (size_t)2 * MOST_WARM_UPS; skipped += 2)
         if (match_summary(&readings->values, wanted, own + skipped, end, 2, intervals))
             return true;
     for (size_t stride = 2; stride <= 12; stride += 2)
@@ -274,8 +283,9 @@ GArray *intervals_behind(const Readings *readings, const GPtrArray *figures)
     for (guint i = figures->len; i-- > 0;) {
         Intervals *own = &all[i];
         own->multiple = NAN;
-        own->is_matched = gives_length(figures->pdata[i]) &&
-                          match_time(readings, figures, figures->pdata[i], end, own);
+        own->is_matched =
+            (gives_length(figures->pdata[i]) || gives_long_operation(figures->pdata[i])) &&
+            match_time(readings, figures, figures->pdata[i], end, own);
         end = own->is_matched ? (size_t)own->calls.at[own->calls.count - 2] + 1 : end;
     }
     FOR_EACH (const Series, figure, figures) {

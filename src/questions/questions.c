@@ -79,8 +79,8 @@ static void raise_contrast(Report *report, const Comparison *comparison)
     question->pairs = comparison->pairs;
 }
 
-/* An undecided comparison is worth more rounds at once if it leans one way, and otherwise when
- * nothing else is left to do. */
+/* An undecided comparison is worth more rounds at once if it leans one way, or is all that there is
+ * to ask and could still hide a large gap; and otherwise when nothing else is left to do. */
 static void ask_for_rounds(const Report *report, const Asker *asker, const Comparison *comparison)
 {
     if (comparison->verdict != VERDICT_UNKNOWN || !(comparison->judged || *comparison->base_metric))
@@ -89,8 +89,10 @@ static void ask_for_rounds(const Report *report, const Asker *asker, const Compa
     bool leans = fabs(gap.estimate) > fmax(0.05, 2 * report->record->margin) &&
                  !(gap.high - gap.low > 4 * fabs(gap.estimate));
     Asker own = *asker;
-    own.chance = leans ? 1 : 0.001;
-    if (leans || !report_largest_change(report, comparison->subject))
+    bool is_all = !report_largest_change(report, comparison->subject);
+    bool is_vague = is_all && !*comparison->base_metric && gap.high - gap.low > log(1.3);
+    own.chance = leans || is_vague ? 1 : 0.001;
+    if (leans || is_all)
         ask_for_more(&own, &runs_schema, NO_SUBJECT, "");
 }
 

@@ -78,6 +78,12 @@ TEST(a_mean_takes_all_the_repeats_of_its_own_kernel)
     assert_traced("a: 20.50 ms\nb: 24.50 ms\n", NUMBERS(0.14, 0.34), in_turn, 0, "0-1,2-3 4-5,6-7");
 }
 
+TEST(a_mean_for_each_operation_leaves_out_the_warm_ups)
+{
+    Numbers clock = NUMBERS(0, 0.050, 0.1, 0.120, 0.2, 0.210, 0.3, 0.314);
+    assert_traced("sort: 12.00 ms/op\n", NUMBERS(0.32), clock, 0, "4-5,6-7");
+}
+
 TEST(a_rate_is_guessed_to_come_from_the_calls_since_the_line_before)
 {
     assert_traced("a: 1 GB/s\nb: 2 GB/s\n", NUMBERS(0.05, 0.35),

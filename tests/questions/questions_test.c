@@ -250,3 +250,22 @@ TEST(only_an_undecided_comparison_asks_for_more_rounds)
     g_autoptr(Record) decided = record_of_figures(2, SUITE);
     g_assert_false(wants_rounds(decided));
 }
+
+static double chance_of_rounds(double noise)
+{
+    g_auto(FakeLab) fake = fake_lab(1, 0.5, 0.5);
+    fake.noise = noise;
+    g_autoptr(Record) record = fake_measure(&fake, JOB_EXPLAIN, 2);
+    g_autoptr(GPtrArray) requests = objects_new();
+    g_autoptr(Report) report = report_new(record);
+    questions_raise(report, &(Asker){record, requests, NO_QUESTION, 1, NULL});
+    const Request *request = requests->pdata[0];
+    g_assert_true(request->kind == &runs_schema);
+    return ((const Interest *)request->interests->pdata[0])->chance;
+}
+
+TEST(rounds_come_before_audits_while_a_large_gap_could_hide)
+{
+    g_assert_cmpfloat(chance_of_rounds(0.3), ==, 1);
+    g_assert_cmpfloat(chance_of_rounds(0.02), <, 0.01);
+}

@@ -28,6 +28,17 @@ TEST(the_caller_is_blamed_for_calling_more)
                      "lookup calls digest 1.0 million times, up from 64");
 }
 
+TEST(a_function_that_was_inlined_before_is_not_said_to_be_newly_called)
+{
+    g_autoptr(Record) record = record_of_pair(4);
+    give_profile(record, 0, "main;step 1000");
+    give_profile(record, 1, "main;step 1000");
+    give_counts(record, 0, "main 1 1e8");
+    give_counts(record, 1, "main 1 1e3\nmain;step 40 4e8");
+    assert_rule_blames(record, "more-work", OUTCOME_CONFIRMED, "step");
+    assert_rule_avoids(record, "more-work", OUTCOME_CONFIRMED, "up from 0");
+}
+
 TEST(without_counts_changed_code_gives_only_the_place)
 {
     g_autoptr(Record) record = broken_cache();

@@ -126,3 +126,14 @@ TEST(a_file_can_show_a_debug_build)
     facts_set(record_subject(release, 0)->facts, FACT_DEBUG_HARNESS, "yes");
     assert_rule_says(release, "debug-build", OUTCOME_INCONCLUSIVE, "the harness's library");
 }
+
+TEST(a_debug_build_with_no_recorded_options_is_the_cause_of_its_gap)
+{
+    const char *rustc = "clang LLVM (rustc version 1.95.0)";
+    g_autoptr(Record) record = built(20, rustc, rustc);
+    routine_of(record, 1, "blend")->looks_unoptimised = true;
+    assert_rule_says(record, "debug-build", OUTCOME_LIKELY, "with ./a, which is optimised");
+    assert_rule_says(record, "debug-build", OUTCOME_LIKELY, "--release");
+    routine_of(record, 0, "blend")->looks_unoptimised = true;
+    assert_rule_avoids(record, "debug-build", OUTCOME_LIKELY, "which is optimised");
+}

@@ -125,6 +125,15 @@ TEST(faults_between_the_timers_are_weighed_by_the_kernels_time)
     assert_rule_says(cheap, "page-faults", OUTCOME_RULED_OUT, "20% of that time at most");
 }
 
+TEST(memory_that_is_faulted_in_many_times_over_is_to_be_reused)
+{
+    g_autoptr(Record) record = touching(20000, 0.04);
+    set_every_run(record, 0, "memory", 9e7);
+    assert_rule_says(record, "page-faults", OUTCOME_CONFIRMED, "before the first timer");
+    set_every_run(record, 0, "memory", 3e6);
+    assert_rule_says(record, "page-faults", OUTCOME_CONFIRMED, "reuse the buffers");
+}
+
 TEST(kernel_time_with_few_faults_is_something_else)
 {
     g_autoptr(Record) record = touching(100, 0.04);

@@ -25,7 +25,7 @@ TEST(work_between_the_timers_is_neither_dead_nor_untimed)
                      "sum runs between the timers for 40.0");
     assert_rule_says(record, "untimed-work", OUTCOME_RULED_OUT, "set_up outside them");
     span_in(record)->is_matched = false;
-    assert_rule_says(record, "dead-code", OUTCOME_INCONCLUSIVE, "nothing shows that they do");
+    assert_rule_says(record, "dead-code", OUTCOME_INCONCLUSIVE, "is only a guess");
 }
 
 static void assert_per_operation(double nanoseconds, Outcome outcome, const char *words)

@@ -17,24 +17,31 @@ static int own_at_or_above(const Blame *blame, int place)
     return place;
 }
 
+bool was_inlined_before(const Attribution *attribution, const Node *counted)
+{
+    const Node *sampled = cost_graph_find(attribution->time, counted->name);
+    return counted->total[FAST] == 0 && sampled &&
+           sampled->total[FAST] > 0.2 * attribution->time->root->total[FAST];
+}
+
 /* Whether it costs more mainly because it is called more often. */
-static bool is_called_more(const Node *counted)
+static bool is_called_more(const Attribution *attribution, const Node *counted)
 {
     if (!counted || counted->calls[SLOW] <= counted->calls[FAST])
         return false;
     if (counted->calls[FAST] == 0)
-        return true;
+        return !was_inlined_before(attribution, counted);
     return log(counted->calls[SLOW] / counted->calls[FAST]) >=
            0.6 * log(counted->total[SLOW] / counted->total[FAST]);
 }
 
 /* Up out of the system's code, and out of functions that only do as they are asked. */
-static int climb_by_calls(Blame *blame, const CostGraph *work)
+static int climb_by_calls(Blame *blame, const Attribution *attribution, const CostGraph *work)
 {
     int place = (int)blame->trail->len - 1, own = own_at_or_above(blame, place);
     if (own >= 0 && own < place) {
         const Node *entry = cost_graph_find(work, node_holder(at(blame, own + 1)));
-        blame->called = is_called_more(entry) ? entry : NULL;
+        blame->called = is_called_more(attribution, entry) ? entry : NULL;
         place = own;
     }
     while (true) {
@@ -43,7 +50,7 @@ static int climb_by_calls(Blame *blame, const CostGraph *work)
         while (holder > 0 && *at(blame, holder)->host)
             holder--;
         int caller = own_at_or_above(blame, holder - 1);
-        if (caller < 0 || !is_called_more(counted))
+        if (caller < 0 || !is_called_more(attribution, counted))
             return place;
         blame->called = counted;
         place = caller;
@@ -127,7 +134,8 @@ Blame blame_in(const Attribution *attribution, const CostGraph *graph)
     bool is_replacement = attribution->contrast.fast == attribution->contrast.slow &&
                           blame.landing->total[FAST] == 0 && node_is_own(blame.landing);
     bool is_same_work = work_is_the_same(attribution) && blame.landing->kind != CODE_KERNEL;
-    int place = climb_by_calls(&blame, is_same_work || is_replacement ? NULL : attribution->work);
+    int place = climb_by_calls(&blame, attribution,
+                               is_same_work || is_replacement ? NULL : attribution->work);
     place = climb_out_of_new_code(&blame, attribution->code, place);
     blame.culprit = at(&blame, place);
     blame.share = fmin(1, growth_share(graph, blame.culprit->total));

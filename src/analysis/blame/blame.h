@@ -20,3 +20,6 @@ Blame blame_in(const Attribution *attribution, const CostGraph *graph);
 const Node *blame_new_callee(const Blame *blame);
 void blame_clear(Blame *blame);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Blame, blame_clear)
+
+/* Whether samples show it at work on the fast side, where counts cannot see it. */
+bool was_inlined_before(const Attribution *attribution, const Node *counted);

@@ -54,8 +54,12 @@ static void check(Case *c, Measure measure)
                 "the figure is %s the price of touching memory for the first time; without it, "
                 "expect about %s the speed",
                 share >= 0.5 ? "mostly" : "partly", spell_ratio(1 / fmax(0.05, 1 - share)).text);
-    text_set(&finding->advice, "write to all of the memory once before the first timer; reading "
-                               "it, or calloc, is not enough");
+    bool is_given_back = touched > 2 * record_typical(c->record, measure.subject, "memory");
+    text_set(&finding->advice,
+             is_given_back
+                 ? "reuse the buffers: the memory is given back and touched afresh, again and again"
+                 : "write to all of the memory once before the first timer; reading it, or calloc, "
+                   "is not enough");
 }
 
 const Rule rule_page_faults = {

@@ -61,9 +61,10 @@ Emptiness emptiness_of(Case *c, const Span *span)
 
 static void rule_out(Case *c, const Span *span, const Occupancy *occupancy)
 {
+    bool has_name = occupancy->hottest && occupancy->hottest_samples >= 0.1 * occupancy->inside;
     Finding *finding =
         case_exclude(c, 0, "%s runs between the timers for %s",
-                     occupancy->hottest ? function_in_words(occupancy->hottest->name).text : "code",
+                     has_name ? function_in_words(occupancy->hottest->name).text : "code",
                      spell_seconds(median(&span->seconds)).text);
     if (occupancy->outsider && occupancy->outsider_seconds > median(&span->cpu))
         text_append(&finding->headline, " (and %s outside them for %s)",
@@ -78,7 +79,7 @@ Finding *check_fate(Case *c, const Span *span, Fate fate, Occupancy *occupancy)
     OperationCost cost = operation_cost(c->record, c->question->other);
     if (emptiness.fate == WORK_INSIDE && !span->is_matched)
         case_leave_open(
-            c, "work runs between the timers that seem to give %s, but nothing shows that they do",
+            c, "which timer calls give %s is only a guess, although work does run between them",
             phrase_of(span->metric, 44).text);
     else if (emptiness.fate == WORK_INSIDE && fate == WORK_DELETED &&
              cost.cycles <= CYCLES_OF_A_BARE_LOOP)
@@ -112,6 +113,6 @@ Finding *check_fate(Case *c, const Span *span, Fate fate, Occupancy *occupancy)
         for (int i = 0; i < 6 && lines[i]; i++)
             texts_add(listing->cells, "%s", phrase_of(g_strstrip(lines[i]), 64).text);
     }
-    text_set(&finding->meaning, "the figure is the cost of reading the clock; quote none");
+    text_set(&finding->meaning, "the figure is the cost of reading the clock; do not quote it");
     return finding;
 }

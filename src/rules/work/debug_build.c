@@ -7,6 +7,8 @@
 #include <math.h>
 #include <string.h>
 
+static const double LEAST_SHARE = 1.0 / 3;
+
 typedef enum {
     BUILD_UNKNOWN,
     BUILD_OPTIMISED,
@@ -33,8 +35,8 @@ static Build build_of(const Routine *routine)
     return routine->looks_unoptimised ? BUILD_LOOKS_PLAIN : BUILD_OPTIMISED;
 }
 
-static void report(Case *c, const Excerpt *excerpt, const Function *function,
-                   const Routine *routine, double share)
+static Finding *report(Case *c, const Excerpt *excerpt, const Function *function,
+                       const Routine *routine, double share)
 {
     Phrase name = function_in_words(function->name), subject = case_name(c, c->subject);
     if (strstr(path_tail(function->image), ".so"))
@@ -59,12 +61,44 @@ static void report(Case *c, const Excerpt *excerpt, const Function *function,
     if (*routine->producer)
         evidence_add(finding->evidence, EVIDENCE_NOTE, "built by %s", routine->producer);
     text_set(&finding->meaning, "the result says little about a release build");
-    text_set(&finding->advice, build == BUILD_SANITIZED
-                                   ? "build without -fsanitize"
-                                   : "build with -O2, or your tool's release mode");
+    const char *remedy = strstr(routine->producer, "rustc")
+                             ? "build with cargo's --release, or rustc -O"
+                             : "build with -O2, or your tool's release mode";
+    text_set(&finding->advice, build == BUILD_SANITIZED ? "build without -fsanitize" : remedy);
+    return finding;
 }
 
-static void check(Case *c, Measure measure)
+/* How the code that a measure's samples fall in was built. */
+typedef struct {
+    double shares[BUILDS];
+    double unoptimised;
+    const Function *worst; /* the hottest of that code, the user's own first; or NULL */
+} Makeup;
+
+static bool is_library(const Function *function)
+{
+    return is_standard_library(function->name, function->file);
+}
+
+static Makeup makeup_of(const Excerpt *excerpt, const Code *code)
+{
+    Makeup makeup = {0};
+    g_autoptr(GArray) hot = hot_functions_in(excerpt);
+    for (guint i = 0; i < hot->len; i++) {
+        HotFunction entry = g_array_index(hot, HotFunction, i);
+        Build build = function_is_system(entry.function)
+                          ? BUILD_OPTIMISED
+                          : build_of(code_routine(code, entry.function->name));
+        makeup.shares[build] += entry.share;
+        makeup.unoptimised += build >= BUILD_LOOKS_PLAIN ? entry.share : 0;
+        if (build >= BUILD_LOOKS_PLAIN &&
+            (!makeup.worst || (is_library(makeup.worst) && !is_library(entry.function))))
+            makeup.worst = entry.function;
+    }
+    return makeup;
+}
+
+static void check_audit(Case *c, Measure measure)
 {
     g_auto(Excerpt) excerpt = {0};
     const Code *code = NULL;
@@ -81,29 +115,37 @@ static void check(Case *c, Measure measure)
         excerpt_clear(&excerpt);
         excerpt.profile = record_find(c->record, &profile_schema, measure.subject, "");
     }
-    double shares[BUILDS] = {0};
-    const Function *worst = NULL;
-    g_autoptr(GArray) hot = hot_functions_in(&excerpt);
-    for (guint i = 0; i < hot->len; i++) {
-        HotFunction entry = g_array_index(hot, HotFunction, i);
-        Build build = function_is_system(entry.function)
-                          ? BUILD_OPTIMISED
-                          : build_of(code_routine(code, entry.function->name));
-        shares[build] += entry.share;
-        worst = !worst && build >= BUILD_LOOKS_PLAIN ? entry.function : worst;
-    }
-    double share = shares[BUILD_LOOKS_PLAIN] + shares[BUILD_PLAIN] + shares[BUILD_SANITIZED];
-    if (worst && share >= 1.0 / 3)
-        report(c, &excerpt, worst, code_routine(code, worst->name), share);
-    else if (shares[BUILD_UNKNOWN] > 0.5)
+    Makeup makeup = makeup_of(&excerpt, code);
+    double share = makeup.unoptimised;
+    if (share >= LEAST_SHARE)
+        report(c, &excerpt, makeup.worst, code_routine(code, makeup.worst->name), share);
+    else if (makeup.shares[BUILD_UNKNOWN] > 0.5)
         case_skip(c, "most of the time is in generated or unreadable code, so how well it is "
                      "optimised cannot be seen");
-    else if (shares[BUILD_OPTIMISED] < 0.9)
+    else if (makeup.shares[BUILD_OPTIMISED] < 0.9)
         case_exclude(c, share, "%s of the time is in code that was seen to be unoptimised",
                      spell_share(share).text);
     else
         case_exclude(c, share, "%s of the time is in optimised code",
-                     spell_share(shares[BUILD_OPTIMISED]).text);
+                     spell_share(makeup.shares[BUILD_OPTIMISED]).text);
+}
+
+/* Where the options are recorded, they say more exactly how the builds differ. */
+static void check_contrast(Case *c, const Contrast *contrast)
+{
+    g_autoptr(Attribution) attribution = attribution_new(&c->asker, contrast);
+    if (contrast->fast == contrast->slow || !attribution->time || !attribution->code[FAST] ||
+        !attribution->code[SLOW] || !is_processor_bound(attribution))
+        return;
+    Makeup fast = makeup_of(&attribution->excerpts[FAST], attribution->code[FAST]),
+           slow = makeup_of(&attribution->excerpts[SLOW], attribution->code[SLOW]);
+    if (slow.shares[BUILD_LOOKS_PLAIN] < LEAST_SHARE || fast.shares[BUILD_OPTIMISED] < 0.9)
+        return;
+    Finding *finding =
+        report(c, &attribution->excerpts[SLOW], slow.worst,
+               code_routine(attribution->code[SLOW], slow.worst->name), slow.unoptimised);
+    text_printf(&finding->meaning, "this compares a debug build with %s, which is optimised",
+                case_name(c, contrast->fast).text);
 }
 
 const Rule rule_debug_build = {
@@ -119,5 +161,6 @@ const Rule rule_debug_build = {
         "code is examined: unoptimised code keeps every variable in memory.\n"
         "Build with -O2, CMake's Release or RelWithDebInfo, or cargo's --release.",
     .is_artefact = true,
-    .on_audit = check,
+    .on_audit = check_audit,
+    .on_contrast = check_contrast,
 };

@@ -16,7 +16,7 @@ static char *instructions_in_words(const Case *c, const Attribution *attribution
     /* Flat counts leave out what it calls, and another figure may run other functions altogether.
      */
     bool is_its_own =
-        counted &&
+        counted && !was_inlined_before(attribution, counted) &&
         (totals_can_stand(attribution) ? growth_share(attribution->work, counted->total) >= 0.3
                                        : growth(counted->total) > 0) &&
         (attribution->contrast.fast != attribution->contrast.slow || counted->total[FAST] > 0);
@@ -101,9 +101,10 @@ static void report(Case *c, const Attribution *attribution, const Blame *blame, 
                               : (attribution->work ? "; the instructions are those of whole runs"
                                                    : ", by the processor's own estimate"));
     advise(finding, attribution, blame);
-    if (case_has_found(c, RANK_ROOT))
-        text_set(&finding->advice,
-                 "see the finding above first, which may have brought this about");
+    if (!case_has_found(c, RANK_ROOT))
+        return;
+    text_set(&finding->meaning, "the extra instructions are real, but may be only a consequence");
+    text_set(&finding->advice, "see the other finding first, which may have brought this about");
 }
 
 /* A few more instructions can cost much more time, when each is a system call. */
