@@ -5,6 +5,8 @@
 /* Of its estimate: the time in which a probe that can be cut off is still worth trying, and the
  * time that is kept for the worthiest. */
 static const double WORTH_A_TRY = 0.3, KEPT_FOR_WORTHIEST = 1.4;
+/* A probe that is worth no more than this must be expected to fit whole. */
+static const double WORTH_A_GAMBLE = 0.1;
 /* More pairs that are worth less than this wait for all that is untried. */
 static const double NEARLY_DECIDED = 0.5;
 
@@ -16,7 +18,8 @@ static bool fits(const Move *move, TimeLeft time)
         return move->cost / 4 <= time.left;
     if (move->probe->essential)
         return move->cost <= time.for_essential;
-    return move->cost * (move->probe->can_be_cut ? WORTH_A_TRY : 1.1) <= time.left;
+    bool is_worth_a_try = move->probe->can_be_cut && move->request->worth > WORTH_A_GAMBLE;
+    return move->cost * (is_worth_a_try ? WORTH_A_TRY : 1.1) <= time.left;
 }
 
 static bool is_essential(const Move *move)

@@ -4,11 +4,12 @@
 /* A file that the library makes once the knob is turned, since it may not load at all. */
 #define DONE_VARIABLE "BENCHWHY_DONE"
 
-#define MOVE_VARIABLE "BENCHWHY_MOVE"   /* the path of a move, as in move.h */
-#define HEAP_VARIABLE "BENCHWHY_HEAP"   /* bytes to shift the heap by */
-#define STACK_VARIABLE "BENCHWHY_STACK" /* where in its page main's stack is to start */
-#define FLUSH_VARIABLE "BENCHWHY_FLUSH" /* if set, subnormal numbers count as zero */
-#define LINES_VARIABLE "BENCHWHY_LINES" /* if set, each line of output is written at once */
-#define READS_VARIABLE "BENCHWHY_READS" /* a file in which to list those opened for reading */
+#define MOVE_VARIABLE "BENCHWHY_MOVE"         /* the path of moves, as in move.h */
+#define HEAP_VARIABLE "BENCHWHY_HEAP"         /* bytes to shift the heap by */
+#define STACK_VARIABLE "BENCHWHY_STACK"       /* where in its page main's stack is to start */
+#define FLUSH_VARIABLE "BENCHWHY_FLUSH"       /* if set, subnormal numbers count as zero */
+#define LINES_VARIABLE "BENCHWHY_LINES"       /* if set, each line of output is written at once */
+#define COUNTERS_VARIABLE "BENCHWHY_COUNTERS" /* a file that each copy starts with */
+#define READS_VARIABLE "BENCHWHY_READS"       /* a file in which to list those opened for reading */
 
 void knob_confirm(void);

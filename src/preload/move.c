@@ -1,4 +1,4 @@
-/* Carries out a move in the running process, if the image that it is for is loaded here. */
+/* Carries out each move in the running process, if the image that it is for is loaded here. */
 #include "preload/move.h"
 
 #include "preload/knobs.h"
@@ -16,6 +16,7 @@ enum { PAGE = 4096, STEP = 16 * MOVE_GRAIN, MOST_STEPS = 1000 };
 typedef struct {
     int file;
     MoveHeader header;
+    uint8_t *copy; /* once it is carried out */
 } Move;
 
 /* Downwards, since the heap grows up from the end of a program; else far above it. */
@@ -52,7 +53,7 @@ static bool is_in_code(const struct dl_phdr_info *image, uint64_t address)
     return false;
 }
 
-static bool carry_out(const Move *move, const struct dl_phdr_info *image)
+static bool carry_out(Move *move, const struct dl_phdr_info *image)
 {
     const MoveHeader *header = &move->header;
     int64_t slide = 0;
@@ -71,12 +72,13 @@ static bool carry_out(const Move *move, const struct dl_phdr_info *image)
             return false;
         edit_apply(&edit, bytes, image->dlpi_addr, slide);
     }
+    move->copy = copy;
     return true;
 }
 
 static int visit(struct dl_phdr_info *image, size_t size __attribute__((unused)), void *data)
 {
-    const Move *move = data;
+    Move *move = data;
     struct stat status;
     if (stat(*image->dlpi_name ? image->dlpi_name : "/proc/self/exe", &status) != 0 ||
         status.st_dev != move->header.device || status.st_ino != move->header.inode)
@@ -86,13 +88,35 @@ static int visit(struct dl_phdr_info *image, size_t size __attribute__((unused))
     return 1;
 }
 
+/* This comes after all the edits, so that our own calls are not counted. */
+static void share_counters(const Move *moves, int count)
+{
+    const char *path = getenv(COUNTERS_VARIABLE);
+    int file = path ? open(path, O_RDWR | O_CLOEXEC) : -1;
+    for (const Move *move = moves; file >= 0 && move < moves + count; move++)
+        if (move->copy && mmap(move->copy, COUNTER_BYTES, PROT_READ | PROT_WRITE,
+                               MAP_SHARED | MAP_FIXED, file, 0) != MAP_FAILED)
+            ((uint64_t *)move->copy)[move->header.slot] = 1;
+    if (file >= 0)
+        close(file);
+}
+
 __attribute__((constructor)) static void begin(void)
 {
     const char *path = getenv(MOVE_VARIABLE);
-    Move move = {.file = path ? open(path, O_RDONLY | O_CLOEXEC) : -1};
-    if (move.file < 0)
+    int file = path ? open(path, O_RDONLY | O_CLOEXEC) : -1, count = 0;
+    if (file < 0)
         return;
-    if (read(move.file, &move.header, sizeof move.header) == sizeof move.header)
-        dl_iterate_phdr(visit, &move);
-    close(move.file);
+    Move moves[MOST_MOVES] = {0};
+    for (uint64_t next = 0; count < MOST_MOVES; count++) {
+        MoveHeader *header = &moves[count].header;
+        moves[count].file = file;
+        if (lseek(file, (off_t)next, SEEK_SET) < 0 ||
+            read(file, header, sizeof *header) != sizeof *header)
+            break;
+        dl_iterate_phdr(visit, &moves[count]);
+        next += sizeof *header + header->size + header->edit_count * sizeof(Edit);
+    }
+    close(file);
+    share_counters(moves, count);
 }

@@ -1,5 +1,5 @@
 /* A copy of some functions at another address, and the edits that make the program use it.
- * A move is a MoveHeader, then the copy's bytes, then the edits. */
+ * A move is a MoveHeader, then the copy's bytes, then the edits. A file may hold several. */
 #pragma once
 
 #include <stdint.h>
@@ -7,11 +7,13 @@
 
 /* The copy may be put any multiple of this away from where it was made for. */
 enum { MOVE_GRAIN = 65536, JUMP_BYTES = 5, JUMP_OPCODE = 0xe9 };
+enum { MOST_MOVES = 16, COUNTER_BYTES = 4096 };
 
 typedef struct {
     uint64_t device, inode; /* of the program or library */
     uint64_t address;       /* in that image's terms, that the copy was made for */
     uint64_t size, edit_count;
+    uint64_t slot; /* of the counters, if there are any: the one to set once it is carried out */
 } MoveHeader;
 
 typedef enum {

@@ -23,7 +23,7 @@ static bool looks_like_new_work(const Attribution *attribution)
 bool gap_may_be_stalls(const Attribution *attribution)
 {
     return is_processor_bound(attribution) && !(attribution->work_share >= 0.7) &&
-           !looks_like_new_work(attribution);
+           !(attribution->call_share >= 0.7) && !looks_like_new_work(attribution);
 }
 
 void functions_of_gap(const Attribution *attribution, const char *names[SIDES])

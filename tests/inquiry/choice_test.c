@@ -54,6 +54,7 @@ TEST(what_does_not_fit_is_not_chosen)
     ASSERT_CHOSEN(NONE, 6, {&PLAIN, 1, .cost = 10});
     ASSERT_CHOSEN(0, 6, {&CUTTABLE, 1, .cost = 10});
     ASSERT_CHOSEN(NONE, 1, {&CUTTABLE, 1, .cost = 10});
+    ASSERT_CHOSEN(NONE, 6, {&CUTTABLE, 0.1, .cost = 10});
     ASSERT_CHOSEN(NONE, 0, {&PLAIN, 1, 1, true});
 }
 

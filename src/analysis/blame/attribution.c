@@ -1,5 +1,6 @@
 #include "analysis/blame/attribution.h"
 
+#include "analysis/blame/call_share.h"
 #include "analysis/blame/costs.h"
 #include "analysis/blame/work_share.h"
 #include "analysis/compare.h"
@@ -255,6 +256,35 @@ static void find_work(Attribution *attribution, const Record *record)
             : by_function;
 }
 
+/* They are of whole runs, so the measures must be most of those. */
+static bool calls_can_stand(const Attribution *attribution, const Record *record)
+{
+    const Contrast *contrast = &attribution->contrast;
+    for (Side side = FAST; side < SIDES; side++)
+        if (!attribution->code[side] ||
+            !(attribution->cpu[side] >
+              0.7 * record_typical(record, contrast->sides[side].subject, "cpu")))
+            return false;
+    return attribution->time && !attribution->work && attribution->work_is_fixed &&
+           contrast->fast != contrast->slow && growth(attribution->time->root->total) > 0;
+}
+
+static void find_calls(Attribution *attribution, const Record *record)
+{
+    const Calls *calls[SIDES] = {
+        record_find(record, &calls_schema, attribution->contrast.fast, ""),
+        record_find(record, &calls_schema, attribution->contrast.slow, "")};
+    attribution->call_share = calls[FAST] && calls[SLOW] && calls_can_stand(attribution, record)
+                                  ? call_share_of(attribution->time, calls, attribution->code)
+                                  : NAN;
+}
+
+void attribution_ask_for_calls(const Attribution *attribution, const Asker *asker)
+{
+    for (Side side = FAST; side < SIDES && calls_can_stand(attribution, asker->record); side++)
+        ask(asker, &calls_schema, attribution->contrast.sides[side].subject, "");
+}
+
 const char *attribution_count(Attribution *attribution, const Asker *asker, const char *key)
 {
     const Measure *sides = attribution->contrast.sides;
@@ -291,12 +321,14 @@ Attribution *attribution_new(const Asker *asker, const Contrast *contrast)
     find_times(attribution, asker);
     find_samples(attribution, asker);
     find_work(attribution, asker->record);
+    find_calls(attribution, asker->record);
     return attribution;
 }
 
 static Attribution *untimed_attribution(const Contrast *contrast)
 {
-    Attribution attribution = {*contrast, .cpu_factor = NAN, .work_factor = NAN, .work_share = NAN};
+    Attribution attribution = {*contrast, .cpu_factor = NAN, .work_factor = NAN, .work_share = NAN,
+                               .call_share = NAN};
     return g_memdup2(&attribution, sizeof attribution);
 }
 
@@ -354,6 +386,12 @@ bool totals_can_stand(const Attribution *attribution)
 bool work_is_the_same(const Attribution *attribution)
 {
     return attribution->work_share < 0.1;
+}
+
+bool calls_explain(const Attribution *attribution)
+{
+    return attribution->call_share * attribution->running_share >= 0.4 &&
+           !work_is_the_same(attribution);
 }
 
 bool is_processor_bound(const Attribution *attribution)

@@ -29,6 +29,9 @@ typedef struct {
     /* How much of the extra processor time the extra instructions account for, if each takes as
      * long as its like did before. NaN if not known. */
     double work_share;
+    /* Where instructions were not counted: how much of it extra calls account for, which `time`
+     * then holds. NaN if not known. */
+    double call_share;
 } Attribution;
 
 /* This asks for samples and code. It takes counts if the record has them. */
@@ -43,6 +46,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Attribution, attribution_free)
 /* Asks for the counts with that key, and takes them in place of its own. Returns why not, or NULL.
  */
 const char *attribution_count(Attribution *attribution, const Asker *asker, const char *key);
+/* Asks for counts of calls, if they could stand in for those of instructions. */
+void attribution_ask_for_calls(const Attribution *attribution, const Asker *asker);
 /* A new graph of one of model/rows.h's rows; NULL unless both sides have it. */
 CostGraph *attribution_graph_of(const Attribution *attribution, int row);
 
@@ -50,6 +55,8 @@ CostGraph *attribution_graph_of(const Attribution *attribution, int row);
 bool totals_can_stand(const Attribution *attribution);
 /* Whether the instructions are known to account for hardly any of the gap. */
 bool work_is_the_same(const Attribution *attribution);
+/* Whether, with no instructions counted, extra calls account for much of the gap. */
+bool calls_explain(const Attribution *attribution);
 /* Whether it is the processor's time that grew, as opposed to waiting. */
 bool is_processor_bound(const Attribution *attribution);
 

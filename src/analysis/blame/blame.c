@@ -31,8 +31,8 @@ static bool is_called_more(const Attribution *attribution, const Node *counted)
         return false;
     if (counted->calls[FAST] == 0)
         return !was_inlined_before(attribution, counted);
-    return log(counted->calls[SLOW] / counted->calls[FAST]) >=
-           0.6 * log(counted->total[SLOW] / counted->total[FAST]);
+    return counted->total[FAST] == 0 || log(counted->calls[SLOW] / counted->calls[FAST]) >=
+                                            0.6 * log(counted->total[SLOW] / counted->total[FAST]);
 }
 
 /* Up out of the system's code, and out of functions that only do as they are asked. */
@@ -134,8 +134,10 @@ Blame blame_in(const Attribution *attribution, const CostGraph *graph)
     bool is_replacement = attribution->contrast.fast == attribution->contrast.slow &&
                           blame.landing->total[FAST] == 0 && node_is_own(blame.landing);
     bool is_same_work = work_is_the_same(attribution) && blame.landing->kind != CODE_KERNEL;
-    int place = climb_by_calls(&blame, attribution,
-                               is_same_work || is_replacement ? NULL : attribution->work);
+    const CostGraph *with_calls =
+        calls_explain(attribution) ? attribution->time : attribution->work;
+    int place =
+        climb_by_calls(&blame, attribution, is_same_work || is_replacement ? NULL : with_calls);
     place = climb_out_of_new_code(&blame, attribution->code, place);
     blame.culprit = at(&blame, place);
     blame.share = fmin(1, growth_share(graph, blame.culprit->total));

@@ -22,7 +22,7 @@ struct Node {
     CodeKind kind;
     double self[SIDES], total[SIDES]; /* total includes what it calls */
     double held[SIDES];  /* of samples: in its own machine code, with what was inlined there */
-    double calls[SIDES]; /* 0 in a graph of samples */
+    double calls[SIDES]; /* 0 where they were not counted */
     GPtrArray *callees, *callers; /* Edge */
     int stamp;                    /* the last stack that counted it */
 };

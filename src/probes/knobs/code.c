@@ -7,8 +7,6 @@
 #include "probes/sample/hot_code.h"
 #include "probes/sample/sampling.h"
 
-#include <sys/stat.h>
-
 enum { MOST_MOVED = 3, LINE = 64, HIGH_VALUES = 8, PAGE_END = 4096 - 8 };
 
 static int value(int nth)
@@ -38,16 +36,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Mover, mover_free)
 
 static bool write_move(const Mover *mover, unsigned offset, const char *path, GError **error)
 {
-    struct stat status = {0};
-    fstat(mover->image->file.descriptor, &status);
     uint64_t address =
         ((const Symbol *)mover->symbols->pdata[0])->address / MOVE_GRAIN * MOVE_GRAIN;
     g_auto(MovedCode) moved = relocation_lay_out(mover->relocation, address, offset);
-    MoveHeader header = {status.st_dev, status.st_ino, address, moved.copy->len, moved.edits->len};
-    g_byte_array_prepend(moved.copy, (const uint8_t *)&header, sizeof header);
-    g_byte_array_append(moved.copy, (const uint8_t *)moved.edits->data,
-                        moved.edits->len * (guint)sizeof(Edit));
-    return g_file_set_contents_full(path, (const char *)moved.copy->data, moved.copy->len,
+    g_autoptr(GByteArray) move = g_byte_array_new();
+    moved_code_append(&moved, mover->image, (MoveHeader){.address = address}, move);
+    return g_file_set_contents_full(path, (const char *)move->data, move->len,
                                     G_FILE_SET_CONTENTS_NONE, 0600, error);
 }
 

@@ -3,6 +3,8 @@
 #include "base/arrays.h"
 #include "binary/instruction.h"
 
+#include <sys/stat.h>
+
 enum { LINE = 64, TRAP = 0xcc, LONGEST_TABLE = 512 };
 
 typedef struct {
@@ -179,7 +181,7 @@ bool relocation_add(Relocation *relocation, const Symbol *symbol, GError **error
     return true;
 }
 
-static void aim_outward(MovedCode *moved, guint place, int64_t amount)
+void moved_code_aim_outward(MovedCode *moved, guint place, int64_t amount)
 {
     add_to_distance(moved->copy->data + place, amount);
     g_array_prepend_val(moved->edits, ((Edit){.kind = EDIT_OUTWARD, .address = place}));
@@ -191,7 +193,8 @@ static void add_stub(MovedCode *moved, uint64_t address, guint place, const Inst
     guint stub = moved->copy->len;
     moved->copy->data[place + jump->distance_offset] = (uint8_t)(stub - place - jump->length);
     g_byte_array_append(moved->copy, (const uint8_t[]){JUMP_OPCODE, 0, 0, 0, 0}, JUMP_BYTES);
-    aim_outward(moved, stub + 1, (int64_t)(jump->target - (address + stub + JUMP_BYTES)));
+    moved_code_aim_outward(moved, stub + 1,
+                           (int64_t)(jump->target - (address + stub + JUMP_BYTES)));
 }
 
 static void lay_out_piece(const Image *image, const Piece *piece, uint64_t address,
@@ -212,7 +215,7 @@ static void lay_out_piece(const Image *image, const Piece *piece, uint64_t addre
         if (leaves && at->distance_size == 1)
             add_stub(moved, address, place, at);
         else if (leaves)
-            aim_outward(moved, place + at->distance_offset, -distance);
+            moved_code_aim_outward(moved, place + at->distance_offset, -distance);
     }
     /* Hand-written code may run off its end, into the next symbol. */
     Instruction onward = {
@@ -248,4 +251,19 @@ void moved_code_clear(MovedCode *moved)
 {
     g_byte_array_unref(moved->copy);
     g_array_unref(moved->edits);
+}
+
+void moved_code_append(const MovedCode *moved, const Image *image, MoveHeader header,
+                       GByteArray *moves)
+{
+    struct stat status = {0};
+    fstat(image->file.descriptor, &status);
+    header.device = status.st_dev;
+    header.inode = status.st_ino;
+    header.size = moved->copy->len;
+    header.edit_count = moved->edits->len;
+    g_byte_array_append(moves, (const uint8_t *)&header, sizeof header);
+    g_byte_array_append(moves, moved->copy->data, moved->copy->len);
+    g_byte_array_append(moves, (const uint8_t *)moved->edits->data,
+                        moved->edits->len * (guint)sizeof(Edit));
 }

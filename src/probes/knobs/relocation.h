@@ -22,6 +22,11 @@ typedef struct {
 /* The copy is for `address`. The first function starts `offset` bytes in, and the others follow at
  * the same offset in their 64-byte lines. */
 MovedCode relocation_lay_out(const Relocation *relocation, uint64_t address, unsigned offset);
+/* Adds to the 32-bit distance at that place in the copy, which leads to the image. */
+void moved_code_aim_outward(MovedCode *moved, guint place, int64_t amount);
+/* As the preload library reads it. `header` gives the address and the slot. */
+void moved_code_append(const MovedCode *moved, const Image *image, MoveHeader header,
+                       GByteArray *moves);
 void moved_code_clear(MovedCode *moved);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MovedCode, moved_code_clear)
 

@@ -79,15 +79,21 @@ static Change change_to_show(const Attribution *attribution, const Node *node)
                : change_of(attribution->code, node);
 }
 
+static const char *change_for_table(const Attribution *attribution, const Node *node)
+{
+    Change change = change_to_show(attribution, node);
+    return change == CHANGE_NEW && attribution->contrast.other == FAST ? "gone"
+                                                                       : change_in_a_word(change);
+}
+
 static void add_row(Evidence *table, const Attribution *attribution, const CostGraph *graph,
                     const Node *node, const double cost[SIDES])
 {
     Side other = attribution->contrast.other;
-    Change change = change_to_show(attribution, node);
     evidence_row(table, node->name, cost_in_words(cost[!other], graph->unit).text,
                  cost_in_words(cost[other], graph->unit).text,
                  spell_share(fmin(1, growth_share(graph, cost))).text,
-                 change == CHANGE_NEW && other == FAST ? "gone" : change_in_a_word(change), NULL);
+                 change_for_table(attribution, node), NULL);
 }
 
 static Phrase column_for(const Case *c, const Attribution *attribution, Side side)
@@ -132,6 +138,30 @@ void show_largest_changes(const Case *c, GPtrArray *evidence, const Attribution 
         table->brief_rows += node_index < ROWS || (covered < MOST && node_index < MOST_ROWS &&
                                                    graph == attribution->time);
     }
+}
+
+static int by_growth_held(const void *a, const void *b)
+{
+    return order_of(growth((*(const Node *const *)b)->held),
+                    growth((*(const Node *const *)a)->held));
+}
+
+void show_calls(const Case *c, GPtrArray *evidence, const Attribution *attribution)
+{
+    Side other = attribution->contrast.other;
+    g_autoptr(GPtrArray) nodes = g_ptr_array_new();
+    FOR_EACH (Node, node, attribution->time->nodes)
+        if (growth(node->calls) > 0 && growth_share(attribution->time, node->held) >= 0.01)
+            g_ptr_array_add(nodes, node);
+    g_ptr_array_sort(nodes, by_growth_held);
+    Evidence *table =
+        table_new(c, evidence, attribution, "calls", "counted, with each function's own share");
+    FOR_EACH (const Node, node, nodes)
+        evidence_row(table, node->name, cost_in_words(node->calls[!other], "").text,
+                     cost_in_words(node->calls[other], "").text,
+                     spell_share(fmin(1, growth_share(attribution->time, node->held))).text,
+                     change_for_table(attribution, node), NULL);
+    table->brief_rows += (int)MIN(nodes->len, ROWS);
 }
 
 /* From the last caller that holds nearly all of the growth, or from the culprit if that is higher.
@@ -231,8 +261,10 @@ void show_blame(const Case *c, Finding *finding, const Attribution *attribution,
     finding_set_figure(finding, "share", blame->share);
     suggest_listing(finding, attribution, culprit);
 
-    if (!show_trail(c, finding, attribution, blame) ||
-        growth_share(blame->graph, blame->landing->self) < MOST)
+    bool has_trail = show_trail(c, finding, attribution, blame);
+    if (calls_explain(attribution))
+        show_calls(c, finding->evidence, attribution);
+    else if (!has_trail || growth_share(blame->graph, blame->landing->self) < MOST)
         show_largest_changes(c, finding->evidence, attribution, blame->graph);
     if (is_time)
         show_flames(finding->evidence, attribution);

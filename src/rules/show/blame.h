@@ -16,6 +16,9 @@ void show_blame(const Case *c, Finding *finding, const Attribution *attribution,
 void show_largest_changes(const Case *c, GPtrArray *evidence, const Attribution *attribution,
                           const CostGraph *graph);
 
+/* The functions that are called more often, where calls were counted and instructions were not. */
+void show_calls(const Case *c, GPtrArray *evidence, const Attribution *attribution);
+
 /* A function's name, short enough for a sentence. */
 Phrase function_in_words(const char *name);
 

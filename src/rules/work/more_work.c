@@ -67,6 +67,14 @@ static void advise(Finding *finding, const Attribution *attribution, const Blame
         text_printf(&finding->advice, "read what changed in %s", name.text);
 }
 
+static void defer_to_root(const Case *c, Finding *finding)
+{
+    if (!case_has_found(c, RANK_ROOT))
+        return;
+    text_set(&finding->meaning, "the extra instructions are real, but may be only a consequence");
+    text_set(&finding->advice, "see the other finding first, which may have brought this about");
+}
+
 static void report(Case *c, const Attribution *attribution, const Blame *blame, double explained)
 {
     const Contrast *contrast = &attribution->contrast;
@@ -101,10 +109,42 @@ static void report(Case *c, const Attribution *attribution, const Blame *blame, 
                               : (attribution->work ? "; the instructions are those of whole runs"
                                                    : ", by the processor's own estimate"));
     advise(finding, attribution, blame);
-    if (!case_has_found(c, RANK_ROOT))
-        return;
-    text_set(&finding->meaning, "the extra instructions are real, but may be only a consequence");
-    text_set(&finding->advice, "see the other finding first, which may have brought this about");
+    defer_to_root(c, finding);
+}
+
+static void report_calls(Case *c, const Attribution *attribution, const Blame *blame)
+{
+    double explained = attribution->call_share * attribution->running_share;
+    bool is_slower = attribution->contrast.other == SLOW;
+    Finding *finding =
+        case_support(c, proof_of(BASIS_COUNT, explained),
+                     "%s calls are made, spread over many functions", is_slower ? "more" : "fewer");
+    show_other_side(c, finding, attribution);
+    if (blame->called) {
+        g_free(finding->headline);
+        finding->headline = calls_in_words(c, attribution, blame);
+    } else if (blame->culprit) {
+        text_printf(&finding->headline, "%s leads to %s calls",
+                    function_in_words(blame->culprit->name).text, is_slower ? "more" : "fewer");
+    }
+    if (blame->culprit)
+        show_blame(c, finding, attribution, blame);
+    else
+        show_calls(c, finding->evidence, attribution);
+    advise(finding, attribution, blame);
+    text_printf(&finding->meaning,
+                "those calls are real work, and account for about %s of the gap; instructions "
+                "were not counted",
+                spell_share(explained).text);
+    defer_to_root(c, finding);
+}
+
+/* Generated code has no entries to count, and a runtime's own say little of it. */
+static bool may_be_more_calls(const Blame *sampled)
+{
+    const Node *generated = cost_graph_find(sampled->graph, GENERATED_FUNCTION);
+    return !generated && (!sampled->landing || sampled->landing->kind == CODE_NAMED ||
+                          sampled->landing->kind == CODE_UNNAMED);
 }
 
 /* A few more instructions can cost much more time, when each is a system call. */
@@ -142,11 +182,18 @@ static void check(Case *c, const Contrast *contrast)
                      spell_change(pow(attribution->cpu_factor, power)).text);
         return;
     }
-    const char *why_not = attribution_count(attribution, &c->asker, "");
     g_auto(Blame) sampled = blame_in(attribution, attribution->time);
+    if (may_be_more_calls(&sampled))
+        attribution_ask_for_calls(attribution, &c->asker);
+    /* Instructions then only make the share more exact. */
+    if (attribution->call_share >= 0.7)
+        c->asker.chance = 0.1;
+    const char *why_not = attribution_count(attribution, &c->asker, "");
     g_auto(Blame) counted = blame_in(attribution, attribution->work);
     double explained = attribution->work_share * attribution->running_share;
-    if (makes_more_system_calls(&sampled))
+    if (calls_explain(attribution))
+        report_calls(c, attribution, &sampled);
+    else if (makes_more_system_calls(&sampled))
         report(c, attribution, &sampled,
                fmax(explained, sampled.share * attribution->running_share));
     else if (isnan(explained))
@@ -180,6 +227,8 @@ const Rule rule_more_work = {
         "quarter of the gap. So 1.3 times the instructions in twice the time explain three "
         "tenths, and the search for the rest goes on. They are counted exactly under valgrind; "
         "the processor's own estimate gives only a likely finding.\n"
+        "Where valgrind is missing or too slow, calls are counted in a plain run instead, and "
+        "priced likewise. They can confirm more work, but never rule it out.\n"
         "The function named is the one at fault, which is often not where the time lands. "
         "benchwhy follows the growth down the calls, then climbs back out of libraries, and for "
         "as long as a function is merely called more often, or has not changed.\n"

@@ -1,0 +1,83 @@
+#include "analysis/blame/call_share.h"
+
+#include <math.h>
+
+/* A function that hardly ran before has no price of its own. It is allowed this for each of its
+ * instructions, so that one which is slow for its length does not pass as more work. */
+static const double SECONDS_AN_INSTRUCTION = 1e-9;
+static const double HARDLY = 0.1;
+
+/* NaN if it is not known. Samples where nothing was counted mean a copy that was inlined. */
+static double entries_of(const CostGraph *time, const Node *node, const Calls *calls, Side side)
+{
+    int place = calls_place_of(calls, side == FAST ? node->fast_name : node->name);
+    double entries = place >= 0 ? calls->entries.at[place] : NAN;
+    bool ran_unseen = node->self[side] > 2 * node->held[side] + 3 * time->sample[side] ||
+                      (entries == 0 && node->total[side] > 0);
+    return ran_unseen ? NAN : entries;
+}
+
+static void enter_calls(CostGraph *time, const Calls *const calls[SIDES],
+                        const Code *const code[SIDES])
+{
+    FOR_EACH (Node, node, time->nodes) {
+        double before = change_of(code, node) == CHANGE_NEW
+                            ? 0
+                            : entries_of(time, node, calls[FAST], FAST),
+               after = entries_of(time, node, calls[SLOW], SLOW);
+        bool is_known = before >= 0 && after >= 0;
+        node->calls[FAST] = is_known ? before : 0;
+        node->calls[SLOW] = is_known ? after : 0;
+    }
+}
+
+/* Whether a function that no longer runs was called as often, so that this one only stands in. */
+static bool replaces_another(const CostGraph *time, const Node *newcomer, const Calls *before)
+{
+    FOR_EACH (const Node, node, time->nodes) {
+        int place = node->total[SLOW] == 0 && node->calls[SLOW] == 0
+                        ? calls_place_of(before, node->fast_name)
+                        : -1;
+        if (place >= 0 && fabs(log(before->entries.at[place] / newcomer->calls[SLOW])) < 0.1)
+            return true;
+    }
+    return false;
+}
+
+static double seconds_of_new_calls(const Node *node, const Calls *after)
+{
+    double length = after->lengths.at[calls_place_of(after, node->name)];
+    return fmin(growth(node->held), growth(node->calls) * length * SECONDS_AN_INSTRUCTION);
+}
+
+static double seconds_of_more_calls(const Node *node)
+{
+    return node->calls[FAST] > 0 ? fmin(growth(node->held),
+                                        growth(node->calls) * node->held[FAST] / node->calls[FAST])
+                                 : 0;
+}
+
+double call_share_of(CostGraph *time, const Calls *const calls[SIDES],
+                     const Code *const code[SIDES])
+{
+    enter_calls(time, calls, code);
+    double by_old = 0, by_new = 0, lost = 0;
+    FOR_EACH (const Node, node, time->nodes) {
+        bool has_shrunk = node->held[SLOW] == 0 || growth(node->calls) < 0 ||
+                          (growth(node->held) < 0 &&
+                           -growth(node->held) > 3 * sqrt(time->sample[FAST] * node->held[FAST] +
+                                                          time->sample[SLOW] * node->held[SLOW]));
+        if (has_shrunk && growth(node->held) < 0)
+            lost -= growth(node->held);
+        else if (growth(node->calls) <= 0)
+            continue;
+        else if (node->calls[FAST] >= HARDLY * node->calls[SLOW] ||
+                 replaces_another(time, node, calls[FAST]))
+            by_old += seconds_of_more_calls(node);
+        else
+            by_new += fmax(seconds_of_more_calls(node), seconds_of_new_calls(node, calls[SLOW]));
+    }
+    /* Where much has gone, what is new may be the same work in another place. */
+    double explained = by_old + (lost < by_new / 3 ? by_new : 0) - lost;
+    return CLAMP(explained / growth(time->root->total), 0, 1);
+}

@@ -1,0 +1,18 @@
+/* How often a plain run entered each of the hottest functions. Only counts that two runs agreed on
+ * are here. */
+#pragma once
+
+#include "model/observation.h"
+
+typedef struct {
+    OBSERVATION_MEMBERS;
+    GPtrArray *functions; /* names */
+    Numbers entries;
+    Numbers lengths; /* the instructions that each is made of */
+} Calls;
+
+extern const Schema calls_schema;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Calls, object_free)
+
+/* The function's place in the lists, or -1. */
+int calls_place_of(const Calls *calls, const char *function);
