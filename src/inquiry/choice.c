@@ -39,7 +39,11 @@ static bool leaves_room(const Move *move, const Move *worthiest, double untried,
         return true;
     if (move->request->extends && move->request->worth < NEARLY_DECIDED)
         return untried == 0 || move->cost + untried <= time.left;
-    return is_essential(move) || move == worthiest ||
+    /* Where runs are long, even an essential probe can take the place of a far worthier one. */
+    bool goes_first =
+        is_essential(move) && (move->cost <= fmax(1, time.left / 3) ||
+                               1.5 * move->request->worth > worthiest->request->worth);
+    return goes_first || move == worthiest ||
            move->cost + KEPT_FOR_WORTHIEST * worthiest->cost <= time.left;
 }
 

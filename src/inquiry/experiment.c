@@ -133,6 +133,14 @@ static bool enter_pair(const Record *record, const Design *design, const Pair *p
     return true;
 }
 
+/* A knob that cures makes its runs cheap, so a trial is begun in hope, and left if they are not. */
+static bool is_hopeless(size_t pairs, size_t known, double spent, double seconds)
+{
+    return pairs < effect_fewest_pairs() &&
+           spent / (double)(pairs - known) * (double)(effect_fewest_pairs() - 1 - known) >
+               1.3 * seconds;
+}
+
 /* `trials` has the design's own first. The keys of the others give their metrics. */
 static bool run_batch(Lab *lab, const Record *record, const Design *design, double seconds,
                       const GPtrArray *trials, GError **error)
@@ -140,7 +148,7 @@ static bool run_batch(Lab *lab, const Record *record, const Design *design, doub
     Trial *own = trials->pdata[0];
     size_t known = own->base.count, wanted = known + batch_size(record, design, known);
     g_autoptr(GRand) random = random_after(record, known);
-    double last_start = lab->now(lab) + seconds;
+    double began = lab->now(lab), last_start = began + seconds;
     do {
         g_auto(Pair) pair = {0};
         if (!run_pair(lab, record, design, own->base.count, g_rand_boolean(random), &pair, error))
@@ -151,7 +159,8 @@ static bool run_batch(Lab *lab, const Record *record, const Design *design, doub
             g_auto(Design) sibling = design_from_key(((const Trial *)trials->pdata[i])->key);
             enter_pair(record, &sibling, &pair, trials->pdata[i]);
         }
-    } while (own->base.count < wanted && lab->now(lab) <= last_start);
+    } while (own->base.count < wanted && lab->now(lab) <= last_start &&
+             !is_hopeless(own->base.count, known, lab->now(lab) - began, seconds));
     if (own->base.count >= effect_fewest_pairs())
         return true;
     error_set(error, ERROR_OUT_OF_TIME, "there was time for only %zu pairs", own->base.count);

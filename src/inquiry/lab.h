@@ -62,6 +62,7 @@ struct Lab {
     void (*announce)(const char *doing, double seconds_left);
     /* Optional. Something that the user should know before waiting for the report. */
     void (*notify)(const char *message);
+    double arm_seconds; /* after which run_arm gives up as out of time; 0 for no such limit */
     const Probe *const *probes; /* NULL-terminated */
     const GPtrArray *captures;  /* Capture; may be NULL */
 };

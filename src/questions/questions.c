@@ -2,6 +2,7 @@
 
 #include "analysis/compare.h"
 #include "analysis/scope.h"
+#include "analysis/series/course.h"
 #include "model/facts.h"
 #include "model/observations/runs.h"
 #include "model/observations/search.h"
@@ -23,7 +24,7 @@ static const unsigned aims_of_jobs[] = {
     [JOB_BISECT] = AIM_CAUSE,
 };
 
-/* Beside a difference, which is what the user came about. */
+/* Beside a difference or a slowdown, which is what the user came about. */
 static const double WEIGHT_OF_AUDITS = 0.25;
 /* One run of each has no interval, but counters of whole runs seldom wander by this much. */
 static const double BEYOND_NOISE = 0.05;
@@ -138,13 +139,16 @@ static void raise_steps(Report *report, const Search *search)
 static void weigh(Report *report)
 {
     double largest = 0;
-    FOR_EACH (const Question, question, report->questions)
+    bool has_slowdown = false;
+    FOR_EACH (const Question, question, report->questions) {
         if (question->kind == QUESTION_CONTRAST)
             largest = fmax(largest, fabs(question->gap.estimate));
+        has_slowdown |= question->kind == QUESTION_PHASE && question->item == SHAPE_LATE_SLOWDOWN;
+    }
     FOR_EACH (Question, question, report->questions) {
         if (question->kind == QUESTION_CONTRAST)
             question->weight = sqrt(fabs(question->gap.estimate) / largest);
-        else if (question->kind == QUESTION_AUDIT && largest > 0)
+        else if (question->kind == QUESTION_AUDIT && (largest > 0 || has_slowdown))
             question->weight = WEIGHT_OF_AUDITS;
     }
 }

@@ -1,5 +1,6 @@
 #include "rules/trials.h"
 
+#include "analysis/scope.h"
 #include "stats/summary.h"
 
 #include <math.h>
@@ -7,6 +8,9 @@
 enum { USUAL_PAIRS = 16, MOST_PAIRS = 2000 };
 /* Of a gap: what a cause must account for. */
 static const double LEAST_SHARE = 0.3;
+
+/* No machine changes speed by so much, so such a gain needs no pairs, which would be slow ones. */
+static const double BEYOND_ANY_NOISE = 4;
 
 static char *key_for(const Case *c, Arm base, Arm other)
 {
@@ -162,11 +166,26 @@ bool cure_fails(Case *c, const Contrast *contrast, Arm cure)
     return cured && share_gained(contrast, cured).estimate < LEAST_SHARE;
 }
 
+/* The finding, with a note that the caller ends. */
+static Finding *support_cure(Case *c, const Contrast *contrast, const Trial *closing, Proof proof,
+                             const char *state, Evidence **note)
+{
+    Interval left = trial_effect(closing);
+    Finding *finding = case_support(c, proof, "%s", "");
+    text_set(&finding->side, case_side(c, contrast, SLOW).text);
+    finding_set_figure(finding, "share", proof.explained.estimate);
+    finding_set_figure(finding, "left", exp(left.estimate));
+    *note = evidence_add(finding->evidence, EVIDENCE_NOTE, "%s the gap of %s becomes %s", state,
+                         spell_ratio(contrast->factor).text,
+                         effect_in_words(left, closing->base.count).text);
+    return finding;
+}
+
 Finding *check_cure(Case *c, const Contrast *contrast, const Trial *closing, Arm cure, Sign sign,
                     const char *state)
 {
     const Trial *cured = ask_for_cure(c, cure);
-    Interval left = trial_effect(closing), share = share_that_goes(contrast, left),
+    Interval share = share_that_goes(contrast, trial_effect(closing)),
              gained = cured ? share_gained(contrast, cured) : (Interval){NAN, NAN, NAN};
     Phrase slow = case_side(c, contrast, SLOW);
     if (cured && !took_effect(cured, sign)) {
@@ -185,14 +204,10 @@ Finding *check_cure(Case *c, const Contrast *contrast, const Trial *closing, Arm
         return NULL;
     }
     share.estimate = gained.high < share.estimate ? gained.estimate : share.estimate;
+    Evidence *note = NULL;
     Finding *finding =
-        case_support(c, (Proof){is_cured ? BASIS_EXPERIMENT : BASIS_OBSERVATION, share}, "%s", "");
-    text_set(&finding->side, slow.text);
-    finding_set_figure(finding, "share", share.estimate);
-    finding_set_figure(finding, "left", exp(left.estimate));
-    Evidence *note = evidence_add(finding->evidence, EVIDENCE_NOTE, "%s the gap of %s becomes %s",
-                                  state, spell_ratio(contrast->factor).text,
-                                  effect_in_words(left, closing->base.count).text);
+        support_cure(c, contrast, closing,
+                     (Proof){is_cured ? BASIS_EXPERIMENT : BASIS_OBSERVATION, share}, state, &note);
     if (cured)
         text_append(&note->caption, ", and %s itself gets faster by %s", slow.text,
                     effect_in_words(effect_reversed(trial_effect(cured)), cured->base.count).text);
@@ -201,11 +216,34 @@ Finding *check_cure(Case *c, const Contrast *contrast, const Trial *closing, Arm
     return finding;
 }
 
+/* The slow side's best usual run over its worst with the knob turned; NaN unless both sides'
+ * figures are in one unit, as a trial's are. */
+static double least_gain(const Case *c, const Contrast *contrast, const Trial *closing)
+{
+    const Series *slow = measure_series(c->record, contrast->sides[SLOW]);
+    if (!g_str_equal(slow->unit, measure_series(c->record, contrast->sides[FAST])->unit))
+        return NAN;
+    double best =
+        slow->better == BETTER_LOWER ? quantile(&slow->values, 0) : 1 / quantile(&slow->values, 1);
+    return best / quantile(&closing->other, 1);
+}
+
 Finding *check_knob_closes_gap(Case *c, const Contrast *contrast, const Arm arms[SIDES], Sign sign,
                                const char *state)
 {
     const Trial *closing = check_gap_goes(c, contrast, arms, sign, state);
-    return closing ? check_cure(c, contrast, closing, arms[SLOW], sign, state) : NULL;
+    if (!closing)
+        return NULL;
+    double gain = least_gain(c, contrast, closing);
+    if (!(gain > BEYOND_ANY_NOISE && log(gain) > 0.7 * contrast->gap.estimate))
+        return check_cure(c, contrast, closing, arms[SLOW], sign, state);
+    Evidence *note = NULL;
+    Finding *finding = support_cure(
+        c, contrast, closing,
+        (Proof){BASIS_EXPERIMENT, share_that_goes(contrast, trial_effect(closing))}, state, &note);
+    text_append(&note->caption, ", and %s itself gets faster by at least %s in every run",
+                finding->side, spell_ratio(gain).text);
+    return finding;
 }
 
 Finding *check_knob_matters(Case *c, Arm arm, double matters, Sign sign, const char *change)

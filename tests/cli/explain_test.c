@@ -24,7 +24,10 @@ TEST(the_timer_sampler_needs_neither_perf_nor_valgrind)
               BUILD_PAIR("-g") " && PATH=$(dirname $(command -v benchwhy)) benchwhy explain --json "
                                "-r15 --sampler timer ./old ./new");
     g_assert_cmpstr(shell_text(shell, "/findings/0/where/function"), ==, "lookup");
-    ASSERT_CONTAINS(shell->out, "apt install valgrind");
+#if defined(__x86_64__)
+    g_assert_cmpstr(shell_text(shell, "/findings/0/headline"), ==,
+                    "in ./new, lookup calls digest 6.0 million times, up from 64");
+#endif
 }
 
 TEST(stripped_code_is_named_by_offset)
@@ -74,10 +77,8 @@ TEST(a_missing_program_is_named)
 TEST(a_missing_valgrind_is_named_even_when_the_budget_is_spent)
 {
     g_autoptr(Shell) shell = shell_new();
-    shell_run(
-        shell, 0,
-        "cc -O2 -g $SOURCE/examples/lookup.c -o old && cc -O2 -g -DBROKEN "
-        "$SOURCE/examples/lookup.c -o new && "
-        "tool=$(command -v benchwhy) && PATH=/nowhere $tool explain --budget 0 --json ./old ./new");
+    shell_run(shell, 0,
+              "cc -O2 -g $SOURCE/examples/steady.c -o bench && tool=$(command -v benchwhy) && "
+              "PATH=/nowhere $tool explain --budget 0 --json ./bench './bench 4000'");
     ASSERT_CONTAINS(shell->out, "need valgrind");
 }

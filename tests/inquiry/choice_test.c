@@ -48,6 +48,13 @@ TEST(a_cheap_move_may_not_crowd_out_the_worthiest)
     ASSERT_CHOSEN(1, 8, {&PLAIN, 1, .cost = 10}, {&PLAIN, 0.5, .cost = 3});
 }
 
+TEST(a_long_essential_probe_gives_way_to_a_far_worthier_one)
+{
+    ASSERT_CHOSEN(1, 30, {&ESSENTIAL, 0.5, .cost = 19}, {&PLAIN, 1, .cost = 19});
+    ASSERT_CHOSEN(0, 30, {&ESSENTIAL, 1, .cost = 19}, {&PLAIN, 1, .cost = 19});
+    ASSERT_CHOSEN(0, 60, {&ESSENTIAL, 0.5, .cost = 19}, {&PLAIN, 1, .cost = 19});
+}
+
 TEST(what_does_not_fit_is_not_chosen)
 {
     g_assert_cmpint(choose(10, NULL, 0).place, ==, NONE);

@@ -58,6 +58,17 @@ TEST(too_few_pairs_leave_no_trial_behind)
     g_assert_cmpuint(record->observations->len, ==, known);
 }
 
+TEST(a_trial_that_cannot_end_in_time_is_left_after_one_pair)
+{
+    g_auto(FakeLab) fake = fake_lab_printing(1, FIGURES);
+    g_autoptr(Record) record = fake_measure(&fake, JOB_EXPLAIN, 2);
+    Design parse = design_for("parse", "parse");
+    int timed_runs = fake.runs;
+    g_assert_false(
+        run_trial(&fake.lab, record, &parse, batch_seconds(record, &parse, 0) / 2, NULL));
+    g_assert_cmpint(fake.runs - timed_runs, ==, 2);
+}
+
 TEST(a_figure_that_a_knob_makes_vanish_fails_the_trial)
 {
     g_auto(FakeLab) fake = fake_lab_printing(1, FIGURES);

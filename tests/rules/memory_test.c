@@ -96,6 +96,15 @@ TEST(a_first_run_that_read_the_disk_is_tried_cold)
     assert_rule_says(record, "cold-cache", OUTCOME_CONFIRMED, "the figure for a warm cache");
 }
 
+TEST(one_run_of_two_that_read_the_disk_is_no_cold_cache)
+{
+    g_autoptr(Record) record = record_of_equals(JOB_EXPLAIN, 1);
+    Numbers *reads = &record_series(record, 0, "disk-read")->values;
+    reads->count = 2;
+    reads->at[0] = 6e6;
+    assert_rule_silent(record, "cold-cache");
+}
+
 TEST(a_cold_command_against_a_warm_one_compares_caches)
 {
     g_autoptr(Record) record = record_of_pair(2);

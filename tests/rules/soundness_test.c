@@ -99,6 +99,24 @@ TEST(scattered_slow_runs_are_the_machines_if_its_loop_was_slow_with_them)
     assert_rule_says(record, "noisy-machine", OUTCOME_LIKELY, "and the runs with it");
 }
 
+TEST(a_machine_that_varies_as_much_at_other_moments_is_not_ruled_out)
+{
+    g_autoptr(Record) record = record_of_two_speeds(1.6);
+    Machine *machine = record_find(record, &machine_schema, NO_SUBJECT, "");
+    const Series *wall = record_series(record, 0, "wall");
+    machine->reference.count = machine->rounds.count = 0;
+    for (size_t i = 0; i < wall->values.count; i++) {
+        numbers_add(&machine->reference, wall->values.at[i] > 0.13 || i % 2 ? 0.001 : 0.0016);
+        indexes_add(&machine->rounds, wall->pairs.at[i]);
+    }
+    assert_rule_says(record, "two-speeds", OUTCOME_INCONCLUSIVE, "the machine's own varied by 1.6");
+    assert_rule_says(record, "noisy-machine", OUTCOME_LIKELY, "as much as the runs did");
+    for (size_t i = 0; i < machine->reference.count; i++)
+        machine->reference.at[i] = fmin(machine->reference.at[i], 0.0012);
+    assert_rule_says(record, "two-speeds", OUTCOME_LIKELY, "has two speeds");
+    assert_rule_says(record, "noisy-machine", OUTCOME_RULED_OUT, "did not follow");
+}
+
 TEST(noise_that_hits_both_commands_spoils_no_verdict_but_a_quota_may)
 {
     g_autoptr(Record) record = record_of_pair(2);

@@ -47,6 +47,20 @@ TEST(a_closed_gap_is_only_likely_until_the_slow_side_is_measured)
     g_assert_cmpfloat(worth_of_asking(record, &trial_schema, "flush-to-zero"), >, 0);
 }
 
+TEST(a_gain_beyond_any_noise_needs_no_more_slow_runs)
+{
+    g_autoptr(Record) record = record_of_stall(30);
+    give_loop(record, 1, "hot", 4096)->uses_floats = true;
+    give_experiments(record, (KnobResponse){"flush-to-zero", {1, 1.0 / 30}, .most_rounds = 1});
+    assert_rule_says(record, "denormals", OUTCOME_CONFIRMED, "in every run");
+    g_assert_cmpfloat(worth_of_asking(record, &trial_schema, "flush-to-zero"), ==, 0);
+
+    g_autoptr(Record) slowed = record_of_stall(30);
+    give_loop(slowed, 1, "hot", 4096)->uses_floats = true;
+    give_experiments(slowed, (KnobResponse){"flush-to-zero", .turned = {30, 1}});
+    assert_rule_says(slowed, "denormals", OUTCOME_RULED_OUT, "./b gets no faster");
+}
+
 TEST(a_knob_that_leaves_the_gap_rules_the_cause_out)
 {
     g_autoptr(Record) record = flushed((KnobResponse){.turned = {1, 1}});

@@ -19,3 +19,8 @@ bool follows_machine(const Machine *machine, const Series *series)
     return runs.count >= 10 && swing_of(&runs) > 1.1 && swing_of(&loops) > 1.1 &&
            sign * rank_correlation(&loops, &runs) > fmax(0.4, 2.5 / sqrt((double)runs.count));
 }
+
+bool machine_varied_as_much(const Machine *machine, double factor)
+{
+    return machine->reference.count >= 5 && log(swing_of(&machine->reference)) > 0.7 * log(factor);
+}

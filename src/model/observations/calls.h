@@ -1,5 +1,5 @@
-/* How often a plain run entered each of the hottest functions. Only counts that two runs agreed on
- * are here. */
+/* How often a plain run entered each of the hottest functions. Counts that vary from run to run
+ * are left out. */
 #pragma once
 
 #include "model/observation.h"

@@ -133,6 +133,16 @@ static bool count_run(Workbench *bench, const Record *record, int subject, const
     return true;
 }
 
+/* Polling and retrying make many calls, and another number in each run. */
+static bool may_vary(const uint64_t counts[SLOTS])
+{
+    enum { MANY = 100 };
+    for (size_t slot = 0; slot < SLOTS; slot++)
+        if (counts[slot] > MANY)
+            return true;
+    return false;
+}
+
 static bool observe(Lab *lab, Record *record, int subject, const char *key, double seconds,
                     GError **error)
 {
@@ -149,9 +159,11 @@ static bool observe(Lab *lab, Record *record, int subject, const char *key, doub
     if (!has_counter)
         return FAIL(error, "calls are counted only in x86-64 functions with room for a jump");
     uint64_t counts[RUNS][SLOTS] = {0};
-    for (int run = 0; run < RUNS; run++)
-        if (!count_run(bench, record, subject, &wiring, counts[run], error))
-            return false;
+    if (!count_run(bench, record, subject, &wiring, counts[0], error))
+        return false;
+    memcpy(counts[1], counts[0], sizeof counts[0]);
+    if (may_vary(counts[0]) && !count_run(bench, record, subject, &wiring, counts[1], error))
+        return false;
     Calls *calls = record_observe(record, &calls_schema, subject, key);
     for (guint i = 0; i < wiring.counters->len; i++) {
         const Counter *counter = &g_array_index(wiring.counters, Counter, i);

@@ -69,8 +69,14 @@ bool knob_run(Lab *lab, const Record *record, const Arm *arm, Run *run, GError *
     unlink(done);
     texts_add(setup.variables, DONE_VARIABLE "=%s", done);
     setup.variant.timeout = 5 + 100 * record_typical(record, arm->subject, "wall");
+    bool is_hurried = lab->arm_seconds > 0 && lab->arm_seconds < setup.variant.timeout;
+    setup.variant.timeout = is_hurried ? lab->arm_seconds : setup.variant.timeout;
     if (!workbench_run(bench, arm->subject, &setup.variant, run, error))
         return false;
+    if (is_hurried && run->timed_out) {
+        error_set(error, ERROR_OUT_OF_TIME, "the %s experiment ran out of time", arm->knob);
+        return false;
+    }
     if (!run_ended_as_usual(record, arm->subject, run))
         return FAIL(error, "in the %s experiment the command %s", arm->knob, run_ending(run).text);
     if (setup.variant.preloads && knob->if_not_turned && access(done, F_OK) != 0) {

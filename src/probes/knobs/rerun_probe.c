@@ -2,6 +2,8 @@
 #include "model/observations/rerun.h"
 #include "model/observations/runs.h"
 
+#include <math.h>
+
 enum { MOST_RUNS = 3 };
 
 static double cost(const Record *record, int subject, const char *key G_GNUC_UNUSED)
@@ -18,7 +20,11 @@ static bool observe(Lab *lab, Record *record, int subject, const char *key, doub
                                        (lab->now(lab) - began) * (count + 1) / count < seconds / 2);
          count++) {
         g_auto(Run) run = {0};
-        if (!lab->run_arm(lab, record, &(Arm){subject, "jvm-options", 1, key}, &run, error))
+        /* An option that cures shortens the run, so the first is worth starting in hope. */
+        lab->arm_seconds = count == 0 ? fmax(seconds, 1) : 0;
+        bool ran = lab->run_arm(lab, record, &(Arm){subject, "jvm-options", 1, key}, &run, error);
+        lab->arm_seconds = 0;
+        if (!ran)
             return false;
         g_autoptr(GPtrArray) figures = run_figures(&run, lab->captures);
         FOR_EACH (const Series, figure, figures)
@@ -28,5 +34,5 @@ static bool observe(Lab *lab, Record *record, int subject, const char *key, doub
     return true;
 }
 
-const Probe probe_rerun = {&rerun_schema, "the rerun with another JVM option", .cost = cost,
-                           .observe = observe};
+const Probe probe_rerun = {&rerun_schema, "the rerun with another JVM option", .can_be_cut = true,
+                           .cost = cost, .observe = observe};

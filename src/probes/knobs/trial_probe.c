@@ -16,5 +16,5 @@ static double cost(const Record *record, int subject, const char *key)
     return batch_seconds(record, &design, known ? known->base.count : 0);
 }
 
-const Probe probe_trial = {&trial_schema, "the experiment", .sequel = 2, .cost = cost,
-                           .observe = observe};
+const Probe probe_trial = {&trial_schema, "the experiment", .can_be_cut = true,
+                           .sequel = 2,   .cost = cost,     .observe = observe};

@@ -42,7 +42,8 @@ static void check_contrast(Case *c, const Contrast *contrast)
                          function_in_words(names[SLOW]).text);
         return;
     }
-    c->asker.chance = contrast->factor > 2.5 ? 0.3 : 0.1;
+    /* Little else makes the same instructions ten times slower. */
+    c->asker.chance = contrast->factor > 10 ? 0.6 : (contrast->factor > 2.5 ? 0.3 : 0.1);
     Finding *finding = check_knob_closes_gap(
         c, contrast, (Arm[]){flushing(contrast->fast), flushing(contrast->slow)}, SIGN_NONE,
         "with subnormals flushed to zero");

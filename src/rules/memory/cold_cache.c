@@ -1,6 +1,7 @@
 #include "analysis/compare.h"
 #include "rules/rule.h"
 #include "rules/trials.h"
+#include "stats/summary.h"
 
 #include <math.h>
 
@@ -21,7 +22,11 @@ static double read_by_first_run(const Case *c, int subject)
 
 static void check_subject(Case *c, int subject)
 {
-    double usual = record_typical(c->record, subject, "disk-read"),
+    const Series *reads = record_series(c->record, subject, "disk-read");
+    /* Among very few runs, the first one's reading would show in a median. */
+    double usual = reads && reads->values.count < 4
+                       ? quantile(&reads->values, 0)
+                       : record_typical(c->record, subject, "disk-read"),
            first = read_by_first_run(c, subject);
     bool is_cold = usual > MUCH_READING;
     if ((is_cold && case_has_contrast(c)) || (!is_cold && !(first > 10 * MUCH_READING)))

@@ -59,6 +59,10 @@ static void check(Case *c, Measure measure)
         const Machine *machine = record_find(c->record, &machine_schema, NO_SUBJECT, "");
         if (machine && judged->pairs.count > 0 && follows_machine(machine, judged))
             case_exclude(c, 0, "the slow runs came when the machine itself was slow");
+        else if (machine && machine_varied_as_much(machine, speeds.factor))
+            case_leave_open(c, "%s has two speeds, %s apart, but the machine's own varied by %s",
+                            series_in_words(c, judged).text, spell_ratio(speeds.factor).text,
+                            spell_ratio(swing_of(&machine->reference)).text);
         else
             report_groups(c, judged, &speeds);
     } else if (case_aims_at(c, AIM_RESULTS) && judged->values.count >= FEWEST_FOR_PHASES) {

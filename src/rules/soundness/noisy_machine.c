@@ -6,13 +6,18 @@
 
 #include <math.h>
 
+/* Of runs that do not follow the loop: less spread than this spoils no figure. */
+static const double NOTICEABLE = 1.5;
+
 static GPtrArray *disturbances(const Record *record, const Machine *machine)
 {
     GPtrArray *found = texts_new();
-    bool follows = false;
+    bool follows = false, varies_as_much = false;
     for (int id = 0; id < record_subject_count(record); id++) {
         const Series *wall = record_series(record, id, "wall");
         follows |= wall && follows_machine(machine, wall);
+        varies_as_much |= wall && swing_of(&wall->values) > NOTICEABLE &&
+                          machine_varied_as_much(machine, swing_of(&wall->values));
         Speeds speeds;
         FOR_EACH (const Series, figure, record_subject(record, id)->series)
             follows |= series_is_printed(figure) && figure->pairs.count > 0 &&
@@ -29,6 +34,9 @@ static GPtrArray *disturbances(const Record *record, const Machine *machine)
                   machine->processors);
     if (follows)
         texts_add(found, "the machine's own speed varied by %s, and the runs with it",
+                  spell_ratio(swing_of(&machine->reference)).text);
+    else if (varies_as_much)
+        texts_add(found, "the machine's own speed varied by %s, which is as much as the runs did",
                   spell_ratio(swing_of(&machine->reference)).text);
     if (follows && *machine->governor && !g_str_equal(machine->governor, "performance"))
         texts_add(found, "the clock is under the %s governor", machine->governor);
@@ -87,7 +95,7 @@ const Rule rule_noisy_machine = {
     .summary = "The machine itself changed speed, was busy, or was throttled",
     .help = "benchwhy times a fixed loop between runs, and reads the kernel's figures for stolen "
             "time, CPU quotas and other programs. The rule fires when your runs were slow at the "
-            "same moments as that loop, or when those figures are large.\n"
+            "same moments as that loop, when both varied widely, or when those figures are large.\n"
             "Commands that take turns meet the same noise, so their ratio stays fair and only "
             "takes longer to settle. A single time, or one from another day, is not to be trusted. "
             "Close other programs, lift the quota, or use the performance governor.",
