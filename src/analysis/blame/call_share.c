@@ -44,40 +44,43 @@ static bool replaces_another(const CostGraph *time, const Node *newcomer, const 
     return false;
 }
 
-static double seconds_of_new_calls(const Node *node, const Calls *after)
+static double price_by_length(const Node *node, const Calls *after)
 {
-    double length = after->lengths.at[calls_place_of(after, node->name)];
-    return fmin(growth(node->held), growth(node->calls) * length * SECONDS_AN_INSTRUCTION);
+    return after->lengths.at[calls_place_of(after, node->name)] * SECONDS_AN_INSTRUCTION;
 }
 
-static double seconds_of_more_calls(const Node *node)
+static double price_before(const Node *node)
 {
-    return node->calls[FAST] > 0 ? fmin(growth(node->held),
-                                        growth(node->calls) * node->held[FAST] / node->calls[FAST])
-                                 : 0;
+    return node->calls[FAST] > 0 ? node->held[FAST] / node->calls[FAST] : 0;
+}
+
+static bool has_shrunk(const CostGraph *time, const Node *node)
+{
+    double error =
+        sqrt(time->sample[FAST] * node->held[FAST] + time->sample[SLOW] * node->held[SLOW]);
+    return growth(node->held) < 0 && (growth(node->calls) < 0 || -growth(node->held) > 3 * error);
 }
 
 double call_share_of(CostGraph *time, const Calls *const calls[SIDES],
                      const Code *const code[SIDES])
 {
     enter_calls(time, calls, code);
-    double by_old = 0, by_new = 0, lost = 0;
+    /* Old functions are summed before they are capped, or sampling error would only ever take. */
+    double priced = 0, grown = 0, by_new = 0, lost = 0;
     FOR_EACH (const Node, node, time->nodes) {
-        bool has_shrunk = node->held[SLOW] == 0 || growth(node->calls) < 0 ||
-                          (growth(node->held) < 0 &&
-                           -growth(node->held) > 3 * sqrt(time->sample[FAST] * node->held[FAST] +
-                                                          time->sample[SLOW] * node->held[SLOW]));
-        if (has_shrunk && growth(node->held) < 0)
-            lost -= growth(node->held);
-        else if (growth(node->calls) <= 0)
-            continue;
-        else if (node->calls[FAST] >= HARDLY * node->calls[SLOW] ||
-                 replaces_another(time, node, calls[FAST]))
-            by_old += seconds_of_more_calls(node);
-        else
-            by_new += fmax(seconds_of_more_calls(node), seconds_of_new_calls(node, calls[SLOW]));
+        double extra = growth(node->calls);
+        if (extra <= 0.02 * node->calls[FAST]) {
+            lost -= has_shrunk(time, node) ? growth(node->held) : 0;
+        } else if (node->calls[FAST] >= HARDLY * node->calls[SLOW] ||
+                   replaces_another(time, node, calls[FAST])) {
+            priced += extra * price_before(node);
+            grown += growth(node->held);
+        } else {
+            by_new += fmin(growth(node->held),
+                           extra * fmax(price_before(node), price_by_length(node, calls[SLOW])));
+        }
     }
     /* Where much has gone, what is new may be the same work in another place. */
-    double explained = by_old + (lost < by_new / 3 ? by_new : 0) - lost;
+    double explained = fmin(priced, grown) + (lost < by_new / 3 ? by_new : 0) - lost;
     return CLAMP(explained / growth(time->root->total), 0, 1);
 }
