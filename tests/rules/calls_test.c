@@ -74,6 +74,29 @@ TEST(a_function_that_stands_in_for_another_proves_nothing)
     assert_rule_finds_nothing(outlined, "more-work");
 }
 
+TEST(long_calls_are_more_work_only_if_each_takes_as_long_as_before)
+{
+    g_autoptr(Record) repeated = COUNTED("main;pass 1000", "main;pass 2000", {"pass", 10, 20, 40});
+    assert_rule_says(repeated, "more-work", OUTCOME_CONFIRMED, "pass 20 times, up from 10");
+
+    for (double tiles = 15; tiles < 1000; tiles *= 4) {
+        g_autoptr(Record) divided =
+            COUNTED("main;tile 1000", "main;tile 2000", {"tile", 10, tiles, 40});
+        assert_rule_finds_nothing(divided, "more-work");
+    }
+}
+
+TEST(calls_prove_nothing_where_threads_run_at_once)
+{
+    g_autoptr(Record) record = COUNTED("main;tally 1000", "main;tally 2000", {"tally", 1, 2, 12});
+    for (int id = 0; id < 2; id++) {
+        Numbers *wall = &record_series(record, id, "wall")->values;
+        for (size_t run = 0; run < wall->count; run++)
+            wall->at[run] /= 2;
+    }
+    assert_rule_finds_nothing(record, "more-work");
+}
+
 TEST(samples_in_a_function_that_was_never_entered_void_its_count)
 {
     g_autoptr(Record) record = COUNTED("main;step 1000", "main;step 2000", {"step", 0, 1e6, 300});

@@ -256,12 +256,14 @@ static void find_work(Attribution *attribution, const Record *record)
             : by_function;
 }
 
-/* They are of whole runs, so the measures must be most of those. */
+/* They are of whole runs, so the measures must be most of those. Threads that run at once lose
+ * increments, and slow each other's calls. */
 static bool calls_can_stand(const Attribution *attribution, const Record *record)
 {
     const Contrast *contrast = &attribution->contrast;
     for (Side side = FAST; side < SIDES; side++)
         if (!attribution->code[side] ||
+            attribution->cpu[side] > 1.15 * attribution->elapsed[side] ||
             !(attribution->cpu[side] >
               0.7 * record_typical(record, contrast->sides[side].subject, "cpu")))
             return false;

@@ -6,6 +6,7 @@
  * instructions, so that one which is slow for its length does not pass as more work. */
 static const double SECONDS_AN_INSTRUCTION = 1e-9;
 static const double HARDLY = 0.1;
+static const double LONG_CALL_SECONDS = 2e-6;
 
 /* NaN if it is not known. Samples where nothing was counted mean a copy that was inlined. */
 static double entries_of(const CostGraph *time, const Node *node, const Calls *calls, Side side)
@@ -54,6 +55,14 @@ static double price_before(const Node *node)
     return node->calls[FAST] > 0 ? node->held[FAST] / node->calls[FAST] : 0;
 }
 
+/* A long call holds a loop, and more of them may only share out the same turns. Then its length
+ * changes, which it does not where the whole call is repeated. */
+static bool may_divide_the_same_work(const Node *node)
+{
+    double before = price_before(node), after = node->held[SLOW] / node->calls[SLOW];
+    return before > LONG_CALL_SECONDS && !(fabs(log(after / before)) < 0.2);
+}
+
 static bool has_shrunk(const CostGraph *time, const Node *node)
 {
     double error =
@@ -71,6 +80,8 @@ double call_share_of(CostGraph *time, const Calls *const calls[SIDES],
         double extra = growth(node->calls);
         if (extra <= 0.02 * node->calls[FAST]) {
             lost -= has_shrunk(time, node) ? growth(node->held) : 0;
+        } else if (may_divide_the_same_work(node)) {
+            by_new += fmin(growth(node->held), extra * price_by_length(node, calls[SLOW]));
         } else if (node->calls[FAST] >= HARDLY * node->calls[SLOW] ||
                    replaces_another(time, node, calls[FAST])) {
             priced += extra * price_before(node);
