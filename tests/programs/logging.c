@@ -37,7 +37,9 @@ int main(void)
     double start = now(CLOCK_MONOTONIC);
     validate();
     double validated = now(CLOCK_MONOTONIC);
-    nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+    /* Many naps outnumber the preemptions of a busy machine, which would excuse the wait. */
+    for (int nap = 0; nap < 200; nap++)
+        nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
     double flushed = now(CLOCK_MONOTONIC);
     printf("validate: %.1f ms\nflush: %.1f ms\n", 1e3 * (validated - start),
            1e3 * (flushed - validated));
