@@ -79,7 +79,7 @@ TEST(long_calls_are_more_work_only_if_each_takes_as_long_as_before)
     g_autoptr(Record) repeated = COUNTED("main;pass 1000", "main;pass 2000", {"pass", 10, 20, 40});
     assert_rule_says(repeated, "more-work", OUTCOME_CONFIRMED, "pass 20 times, up from 10");
 
-    for (double tiles = 15; tiles < 1000; tiles *= 4) {
+    for (int tiles = 15; tiles < 1000; tiles *= 4) {
         g_autoptr(Record) divided =
             COUNTED("main;tile 1000", "main;tile 2000", {"tile", 10, tiles, 40});
         assert_rule_finds_nothing(divided, "more-work");

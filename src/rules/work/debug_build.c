@@ -139,7 +139,8 @@ static void check_contrast(Case *c, const Contrast *contrast)
         return;
     Makeup fast = makeup_of(&attribution->excerpts[FAST], attribution->code[FAST]),
            slow = makeup_of(&attribution->excerpts[SLOW], attribution->code[SLOW]);
-    if (slow.shares[BUILD_LOOKS_PLAIN] < LEAST_SHARE || fast.shares[BUILD_OPTIMISED] < 0.9)
+    if (!slow.worst || slow.shares[BUILD_LOOKS_PLAIN] < LEAST_SHARE ||
+        fast.shares[BUILD_OPTIMISED] < 0.9)
         return;
     Finding *finding =
         report(c, &attribution->excerpts[SLOW], slow.worst,
