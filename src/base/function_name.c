@@ -57,3 +57,15 @@ bool is_standard_library(const char *name, const char *file)
             return true;
     return strstr(file, "/include/c++/") != NULL;
 }
+
+HeapUse heap_use_of(const char *name)
+{
+    static const char *const allocating[] = {
+        "malloc", "calloc", "realloc", "aligned_alloc", "posix_memalign", "memalign", NULL};
+    name += g_str_has_prefix(name, "__libc_") ? strlen("__libc_") : 0;
+    if (g_strv_contains(allocating, name) || g_str_has_prefix(name, "operator new"))
+        return HEAP_ALLOCATES;
+    bool frees = g_str_equal(name, "free") || g_str_equal(name, "cfree") ||
+                 g_str_has_prefix(name, "operator delete");
+    return frees ? HEAP_FREES : HEAP_UNTOUCHED;
+}

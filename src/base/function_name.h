@@ -14,3 +14,7 @@ const char *path_tail(const char *path);
 bool image_is_preload(const char *path);
 /* Whether a function is a standard library's, whose templates are compiled into the user's file. */
 bool is_standard_library(const char *name, const char *file);
+
+typedef enum { HEAP_UNTOUCHED, HEAP_ALLOCATES, HEAP_FREES, HEAP_USES } HeapUse;
+/* What an allocator's entry point of that name does. */
+HeapUse heap_use_of(const char *name);

@@ -216,6 +216,31 @@ TEST(a_little_more_in_each_of_many_changed_functions_blames_none)
     assert_rule_says(record, "slower-function", OUTCOME_INCONCLUSIVE, "no one function");
 }
 
+TEST(the_code_that_allocates_answers_for_a_dearer_clearing_up)
+{
+    const char *const slow_stacks[] = {
+        "main;run 500\nmain;run;make 50\nmain;run;make;libc:malloc 150\n"
+        "main;run;sweep 130\nmain;run;sweep;libc:free 170",
+        "main;run 500\nmain;run;make 40\nmain;run;make;libc:realloc;libc:free 120\n"
+        "main;run;sweep 20\nmain;run;sweep;libc:free;libc:_int_free 320"};
+    for (size_t i = 0; i < G_N_ELEMENTS(slow_stacks); i++) {
+        g_autoptr(Record) record = record_of_pair(2);
+        give_profile(record, 0, "main;run 1000");
+        give_profile(record, 1, slow_stacks[i]);
+        assert_rule_blames(record, "slower-function", OUTCOME_LIKELY, "make");
+    }
+}
+
+TEST(clearing_up_answers_for_itself_where_allocating_did_not_grow)
+{
+    g_autoptr(Record) record = record_of_pair(2);
+    give_profile(record, 0, "main;run 600\nmain;run;make;libc:malloc 400");
+    give_profile(record, 1,
+                 "main;run 300\nmain;run;make;libc:malloc 200\n"
+                 "main;run;sweep 260\nmain;run;sweep;libc:free 240");
+    assert_rule_blames(record, "slower-function", OUTCOME_LIKELY, "sweep");
+}
+
 TEST(a_recursion_counts_once)
 {
     g_autoptr(Record) record = record_of_pair(2);

@@ -1,7 +1,5 @@
 #include "analysis/blame/cost_graph.h"
 
-#include "base/function_name.h"
-
 #include <math.h>
 #include <string.h>
 

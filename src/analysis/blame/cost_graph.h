@@ -2,6 +2,7 @@
  * or one event from exact counts. */
 #pragma once
 
+#include "base/function_name.h"
 #include "model/observations/profile.h"
 #include "model/question.h"
 
@@ -21,10 +22,11 @@ struct Node {
     int line; /* its dearest, in a graph of counts */
     CodeKind kind;
     double self[SIDES], total[SIDES]; /* total includes what it calls */
-    double held[SIDES];  /* of samples: in its own machine code, with what was inlined there */
-    double calls[SIDES]; /* 0 where they were not counted */
-    GPtrArray *callees, *callers; /* Edge */
-    int stamp;                    /* the last stack that counted it */
+    double held[SIDES]; /* of samples: in its own machine code, with what was inlined there */
+    double by_heap_use[HEAP_USES][SIDES]; /* of samples: the parts of `total` */
+    double calls[SIDES];                  /* 0 where they were not counted */
+    GPtrArray *callees, *callers;         /* Edge */
+    int stamp;                            /* the last stack that counted it */
 };
 
 typedef struct {

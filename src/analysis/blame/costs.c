@@ -2,11 +2,23 @@
 
 #include <math.h>
 
+/* The outermost call decides, since realloc frees too. */
+static HeapUse heap_use_in(const Profile *profile, int frame)
+{
+    HeapUse outermost = HEAP_UNTOUCHED;
+    for (; frame != NO_CALLER; frame = profile->frame_callers.at[frame]) {
+        HeapUse use = heap_use_of(profile_function_of(profile, frame)->name);
+        outermost = use == HEAP_UNTOUCHED ? outermost : use;
+    }
+    return outermost;
+}
+
 /* A recursion has a function on the stack many times, and must count once. */
 static void charge_stack(CostGraph *graph, Side side, const Profile *profile, Node *const *nodes,
                          int frame, double cost)
 {
     int stamp = 1 + SIDES * frame + (int)side;
+    HeapUse use = heap_use_in(profile, frame);
     Node *node = nodes[profile->frame_functions.at[frame]];
     node->self[side] += cost;
     nodes[profile->frame_functions.at[holder_frame(profile, frame)]]->held[side] += cost;
@@ -15,10 +27,12 @@ static void charge_stack(CostGraph *graph, Side side, const Profile *profile, No
         Node *caller = frame == NO_CALLER ? graph->root : nodes[profile->frame_functions.at[frame]];
         Edge *edge = cost_graph_edge(caller, node);
         node->total[side] += node->stamp == stamp ? 0 : cost;
+        node->by_heap_use[use][side] += node->stamp == stamp ? 0 : cost;
         edge->total[side] += edge->stamp == stamp ? 0 : cost;
         node->stamp = edge->stamp = stamp;
         node = caller;
     }
+    graph->root->by_heap_use[use][side] += cost;
     graph->root->total[side] += cost;
 }
 

@@ -16,6 +16,37 @@ static double growth_of_newcomers(const Node *caller)
     return net;
 }
 
+static double heap_growth(const Node *node, HeapUse use)
+{
+    return growth(node->by_heap_use[use]);
+}
+
+/* Whether it grew by freeing what others allocate, as a destructor or a collector does. */
+static bool only_clears_up(const CostGraph *graph, const Node *node)
+{
+    double freeing = heap_growth(node, HEAP_FREES);
+    return freeing > CLEAR_PART * growth(node->total) &&
+           heap_growth(node, HEAP_ALLOCATES) < CLEAR_PART * freeing &&
+           heap_growth(graph->root, HEAP_ALLOCATES) > CLEAR_PART * freeing;
+}
+
+/* The callee that allocates what `cleaner` frees, or else `cleaner`. */
+static Node *source_of_garbage(const CostGraph *graph, const Node *caller, Node *cleaner,
+                               GPtrArray *seen)
+{
+    double most = CLEAR_PART * heap_growth(cleaner, HEAP_FREES);
+    Node *source = cleaner;
+    FOR_EACH (const Edge, edge, caller->callees) {
+        double grown = fmin(growth(edge->total), heap_growth(edge->callee, HEAP_ALLOCATES));
+        if (grown > most && grew_clearly(graph, edge->callee->total) &&
+            !g_ptr_array_find(seen, edge->callee, NULL)) {
+            most = grown;
+            source = edge->callee;
+        }
+    }
+    return source;
+}
+
 static Node *next_down(const CostGraph *graph, const Node *caller, GPtrArray *seen)
 {
     double newcomers = growth_of_newcomers(caller);
@@ -32,7 +63,8 @@ static Node *next_down(const CostGraph *graph, const Node *caller, GPtrArray *se
             best = callee;
         }
     }
-    return best;
+    return best && only_clears_up(graph, best) ? source_of_garbage(graph, caller, best, seen)
+                                               : best;
 }
 
 /* In a recursion, a function can hold the growth only because it calls one of its own callers.
@@ -81,8 +113,8 @@ static Node *shared_helper(const CostGraph *graph)
     Node *best = NULL;
     FOR_EACH (Node, node, graph->nodes)
         if (is_no_mere_renaming(graph, node) && node->kind != CODE_KERNEL &&
-            growth_share(graph, node->self) > CLEAR_PART && grew_clearly(graph, node->self) &&
-            (!best || growth(node->self) > growth(best->self)))
+            !only_clears_up(graph, node) && growth_share(graph, node->self) > CLEAR_PART &&
+            grew_clearly(graph, node->self) && (!best || growth(node->self) > growth(best->self)))
             best = node;
     return best;
 }
