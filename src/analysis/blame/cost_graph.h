@@ -21,6 +21,7 @@ struct Node {
     const char *image, *file;
     int line; /* its dearest, in a graph of counts */
     CodeKind kind;
+    HeapUse heap_use;                 /* of samples */
     double self[SIDES], total[SIDES]; /* total includes what it calls */
     double held[SIDES]; /* of samples: in its own machine code, with what was inlined there */
     double by_heap_use[HEAP_USES][SIDES]; /* of samples: the parts of `total` */

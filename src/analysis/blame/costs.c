@@ -3,11 +3,11 @@
 #include <math.h>
 
 /* The outermost call decides, since realloc frees too. */
-static HeapUse heap_use_in(const Profile *profile, int frame)
+static HeapUse heap_use_in(const Profile *profile, Node *const *nodes, int frame)
 {
     HeapUse outermost = HEAP_UNTOUCHED;
     for (; frame != NO_CALLER; frame = profile->frame_callers.at[frame]) {
-        HeapUse use = heap_use_of(profile_function_of(profile, frame)->name);
+        HeapUse use = nodes[profile->frame_functions.at[frame]]->heap_use;
         outermost = use == HEAP_UNTOUCHED ? outermost : use;
     }
     return outermost;
@@ -18,7 +18,7 @@ static void charge_stack(CostGraph *graph, Side side, const Profile *profile, No
                          int frame, double cost)
 {
     int stamp = 1 + SIDES * frame + (int)side;
-    HeapUse use = heap_use_in(profile, frame);
+    HeapUse use = heap_use_in(profile, nodes, frame);
     Node *node = nodes[profile->frame_functions.at[frame]];
     node->self[side] += cost;
     nodes[profile->frame_functions.at[holder_frame(profile, frame)]]->held[side] += cost;
@@ -46,6 +46,7 @@ void costs_from_samples(CostGraph *graph, Side side, const Excerpt *excerpt, dou
         node->image = function->image;
         node->file = function->file;
         node->kind = function->kind;
+        node->heap_use = heap_use_of(function->name);
         g_ptr_array_add(nodes, node);
     }
     g_autofree int *hits = g_new0(int, profile->frame_callers.count + 1);
